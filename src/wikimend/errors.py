@@ -1,0 +1,9 @@
+"""The failures that wikimend expects, each told in one line."""
+
+
+class WikimendError(Exception):
+    """A failure whose message says all that the user needs."""
+
+
+class InputError(WikimendError):
+    """Bad usage or input. The message names the cause and the cure."""
