@@ -1,0 +1,1 @@
+"""Where a wiki's pages come from."""
