@@ -6,6 +6,7 @@ import stat
 import sys
 import zipfile
 from collections.abc import Callable, Generator
+from contextlib import closing
 from io import BufferedIOBase, FileIO
 from pathlib import Path
 from typing import IO, NamedTuple
@@ -21,7 +22,8 @@ else:
 
 CHUNK_BYTES = 1 << 18
 
-Chunks = Generator[bytes, None, None]
+# Each chunk comes with how far into the file on disk reading has got.
+Chunks = Generator[tuple[bytes, int], None, None]
 
 
 class Format(NamedTuple):
@@ -33,7 +35,6 @@ class Format(NamedTuple):
 
 
 def open_file(path: Path) -> FileIO:
-    """Open unbuffered, so that `tell` is true even when a library reads the descriptor itself."""
     try:
         mode = path.stat().st_mode
         if stat.S_ISREG(mode):
@@ -66,25 +67,26 @@ def read_chunks(file: FileIO) -> Chunks:
         ) from error
 
 
-def _drain(stream: IO[bytes] | BufferedIOBase) -> Chunks:
+def _drain(stream: IO[bytes] | BufferedIOBase, tell: Callable[[], int]) -> Chunks:
     with stream:
         while chunk := stream.read(CHUNK_BYTES):
-            yield chunk
+            yield chunk, tell()
 
 
 def _plain(file: FileIO) -> Chunks:
     while chunk := file.read(CHUNK_BYTES):
-        yield chunk
+        yield chunk, file.tell()
 
 
 def _bzip2(file: FileIO) -> Chunks:
     # Several times cheaper than the standard library. More threads would cost more CPU in all.
-    return _drain(indexed_bzip2.open(file.fileno(), parallelization=1))
+    stream = indexed_bzip2.open(file.fileno(), parallelization=1)
+    return _drain(stream, lambda: stream.tell_compressed() // 8)
 
 
 def _zstd(file: FileIO) -> Chunks:
     # WikiTeam compresses with --long=31, which is past the default limit.
-    return _drain(zstd.ZstdFile(file, options={zstd.DecompressionParameter.window_log_max: 31}))
+    return _drain(zstd.ZstdFile(file, options={zstd.DecompressionParameter.window_log_max: 31}), file.tell)
 
 
 def _zip(file: FileIO) -> Chunks:
@@ -94,7 +96,7 @@ def _zip(file: FileIO) -> Chunks:
             stream = archive.open(name)
         except RuntimeError as error:
             raise _locked(file) from error
-        yield from _drain(stream)
+        yield from _drain(stream, file.tell)
 
 
 def _seven_zip(file: FileIO) -> Chunks:
@@ -106,7 +108,9 @@ def _seven_zip(file: FileIO) -> Chunks:
     try:
         with py7zr.SevenZipFile(file) as archive:
             name = _dump_member(file, [member.filename for member in archive.list() if member.is_file])
-            yield from read_member(archive, name, CHUNK_BYTES)
+            with closing(read_member(archive, name, CHUNK_BYTES)) as chunks:
+                for chunk in chunks:
+                    yield chunk, file.tell()
     except (py7zr.PasswordRequired, py7zr.UnsupportedCompressionMethodError) as error:
         raise _locked(file) from error
 
@@ -126,8 +130,8 @@ def _locked(file: FileIO) -> InputError:
 
 _FORMATS = (
     Format("bz2", (b"BZh",), 5, _bzip2),
-    Format("gzip", (b"\x1f\x8b",), 4, lambda file: _drain(gzip.GzipFile(fileobj=file))),
-    Format("xz", (b"\xfd7zXZ\x00",), 6, lambda file: _drain(lzma.LZMAFile(file))),
+    Format("gzip", (b"\x1f\x8b",), 4, lambda file: _drain(gzip.GzipFile(fileobj=file), file.tell)),
+    Format("xz", (b"\xfd7zXZ\x00",), 6, lambda file: _drain(lzma.LZMAFile(file), file.tell)),
     Format("zstd", (b"\x28\xb5\x2f\xfd", b"\x50\x2a\x4d\x18"), 5, _zstd),  # pzstd writes the second
     Format("zip", (b"PK\x03\x04", b"PK\x05\x06"), 4, _zip),
     Format("7z", (b"7z\xbc\xaf\x27\x1c",), 6, _seven_zip),

@@ -7,7 +7,7 @@ from io import FileIO
 from pathlib import Path
 
 from wikimend.site import Site
-from wikimend.sources.archives import format_of, open_file, read_chunks
+from wikimend.sources.archives import Chunks, format_of, open_file, read_chunks
 from wikimend.sources.page import Page
 from wikimend.sources.parser import ExportParser
 
@@ -15,9 +15,9 @@ from wikimend.sources.parser import ExportParser
 class Dump:
     """An open dump, which can be read once."""
 
-    def __init__(self, file: FileIO, chunks: Iterator[bytes]) -> None:
+    def __init__(self, file: FileIO, chunks: Chunks) -> None:
         self.bytes_read = 0  # of the file on disk, not of the XML inside it
-        self._file = file
+        self._size = _size(file)
         self._chunks = chunks
         self._parser = ExportParser(str(file.name))
         self._finished = False
@@ -34,13 +34,12 @@ class Dump:
                 self._advance()
 
     def _advance(self) -> None:
-        if chunk := next(self._chunks, b""):
+        chunk, self.bytes_read = next(self._chunks, (b"", self._size))
+        if chunk:
             self._parser.feed(chunk)
-            self.bytes_read = self._file.tell()
         else:
             self._parser.close()
             self._finished = True
-            self.bytes_read = _size(self._file)
 
 
 @contextmanager

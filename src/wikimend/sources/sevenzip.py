@@ -1,6 +1,6 @@
 """Read a 7z member as a stream. py7zr can only push data, so it runs in a thread."""
 
-from collections.abc import Iterator
+from collections.abc import Generator
 from concurrent.futures import CancelledError, ThreadPoolExecutor
 from queue import Queue
 
@@ -8,7 +8,7 @@ from py7zr import SevenZipFile
 from py7zr.io import NullIO, Py7zIO, WriterFactory
 
 
-def read_member(archive: SevenZipFile, name: str, chunk_bytes: int) -> Iterator[bytes]:
+def read_member(archive: SevenZipFile, name: str, chunk_bytes: int) -> Generator[bytes, None, None]:
     channel = _Channel(chunk_bytes)
     chunks = iter(channel.queue.get, None)
     with ThreadPoolExecutor(1) as pool:
