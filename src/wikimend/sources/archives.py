@@ -84,6 +84,14 @@ def _bzip2(file: FileIO) -> Chunks:
     return _drain(stream, lambda: stream.tell_compressed() // 8)
 
 
+def _gzip(file: FileIO) -> Chunks:
+    return _drain(gzip.GzipFile(fileobj=file), file.tell)
+
+
+def _xz(file: FileIO) -> Chunks:
+    return _drain(lzma.LZMAFile(file), file.tell)
+
+
 def _zstd(file: FileIO) -> Chunks:
     # WikiTeam compresses with --long=31, which is past the default limit.
     return _drain(zstd.ZstdFile(file, options={zstd.DecompressionParameter.window_log_max: 31}), file.tell)
@@ -130,8 +138,8 @@ def _locked(file: FileIO) -> InputError:
 
 _FORMATS = (
     Format("bz2", (b"BZh",), 5, _bzip2),
-    Format("gzip", (b"\x1f\x8b",), 4, lambda file: _drain(gzip.GzipFile(fileobj=file), file.tell)),
-    Format("xz", (b"\xfd7zXZ\x00",), 6, lambda file: _drain(lzma.LZMAFile(file), file.tell)),
+    Format("gzip", (b"\x1f\x8b",), 4, _gzip),
+    Format("xz", (b"\xfd7zXZ\x00",), 6, _xz),
     Format("zstd", (b"\x28\xb5\x2f\xfd", b"\x50\x2a\x4d\x18"), 5, _zstd),  # pzstd writes the second
     Format("zip", (b"PK\x03\x04", b"PK\x05\x06"), 4, _zip),
     Format("7z", (b"7z\xbc\xaf\x27\x1c",), 6, _seven_zip),
