@@ -1,0 +1,163 @@
+"""The settings in wikimend.toml. A field below is a key there, checked by its type."""
+
+import difflib
+import json
+import tomllib
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, fields, is_dataclass
+from pathlib import Path
+from typing import Annotated, Any, Literal, NamedTuple, get_args, get_origin, get_type_hints
+
+from wikimend.errors import InputError
+
+VERSION = 1
+
+
+class _Rule(NamedTuple):
+    wanted: str
+    accepts: Callable[[Any], bool]
+
+
+# Types are compared exactly because to Python `true` is also the number 1.
+Flag = Annotated[bool, _Rule("true or false", lambda v: type(v) is bool)]
+Count = Annotated[int, _Rule("a whole number, 0 or more", lambda v: type(v) is int and v >= 0)]
+Share = Annotated[float, _Rule("a number from 0 to 1", lambda v: type(v) in (int, float) and 0 <= v <= 1)]
+Version = Annotated[int, _Rule(str(VERSION), lambda v: type(v) is int and v == VERSION)]
+Texts = Annotated[
+    tuple[str, ...],
+    _Rule('a list such as ["One", "Two"]', lambda v: type(v) is list and all(type(x) is str for x in v)),
+]
+Method = Literal["best", "published"]
+
+
+@dataclass(frozen=True)
+class Ignore:
+    phrases: Texts = ()
+    targets: Texts = ()
+    pages: Texts = ()
+    sections: Texts = ()
+
+
+@dataclass(frozen=True)
+class Disambiguation:
+    templates: Texts = ()
+    categories: Texts = ()
+
+
+@dataclass(frozen=True)
+class Settings:
+    version: Version = VERSION
+    min_score: Share = 0.5
+    method: Method = "best"
+    jobs: Count = 0
+    link_dates: Flag = False
+    ignore: Ignore = Ignore()
+    disambiguation: Disambiguation = Disambiguation()
+
+
+# The table headers are live, so that uncommenting a single key is enough.
+TEMPLATE = """\
+# Settings for wikimend, shown with their defaults. To change one, remove its "#".
+# Flags on the command line override them.
+
+# The format of this file.
+#version = 1
+# List suggestions that score at least this, from 0 to 1.
+#min_score = 0.5
+# "best", or "published" for the method from the research literature.
+#method = "best"
+# How many processes to run. 0 uses every core.
+#jobs = 0
+# true allows links on years, dates and units.
+#link_dates = false
+
+[ignore]
+# Words never to link, such as ["main page", "help"].
+#phrases = []
+# Pages never to link to.
+#targets = []
+# Pages never to change.
+#pages = []
+# Headings of sections to leave alone.
+#sections = []
+
+[disambiguation]
+# Templates that mark a disambiguation page, beyond those that wikimend finds.
+#templates = []
+# Categories that do the same.
+#categories = []
+"""
+
+
+def load_settings(path: Path) -> Settings:
+    """Read and check a settings file. A missing file gives the defaults."""
+    table = _read_toml(path)
+    version = table.get("version")
+    # Checked first, since a newer file's keys would only look like misspellings.
+    if type(version) is int and version > VERSION:
+        raise InputError(
+            f"{path} has version {version}, but this wikimend reads {VERSION}. Upgrade wikimend."
+        )
+    return Settings(**_checked(Settings, table, path))
+
+
+def _read_toml(path: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except FileNotFoundError:
+        return {}
+    except OSError as error:
+        raise InputError(f"{path} cannot be read: {error.strerror}. Check its path and rights.") from error
+    except UnicodeDecodeError as error:
+        raise InputError(f"{path} is not UTF-8 text. Save it again with the encoding UTF-8.") from error
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(f"{path} is not valid TOML: {error}. Correct that line.") from error
+
+
+def _checked(group: type, table: dict[str, Any], path: Path, prefix: str = "") -> dict[str, Any]:
+    hints = get_type_hints(group, include_extras=True)
+    if unknown := [key for key in table if key not in hints]:
+        raise InputError(f"{path}: {_unknown_key(prefix, unknown[0])}")
+    return {key: _converted(hints[key], value, path, prefix + key) for key, value in table.items()}
+
+
+def _converted(hint: Any, value: Any, path: Path, key: str) -> Any:
+    rule = _rule(hint, key)
+    if not rule.accepts(value):
+        raise InputError(f"{path}: {key} must be {rule.wanted}, not {_shown(value)}.")
+    if isinstance(value, dict):
+        return hint(**_checked(hint, value, path, f"{key}."))
+    return get_args(hint)[0](value) if get_origin(hint) is Annotated else value
+
+
+def _rule(hint: Any, key: str) -> _Rule:
+    if is_dataclass(hint):
+        return _Rule(f"a table that starts with the line [{key}]", lambda value: type(value) is dict)
+    if get_origin(hint) is Literal:
+        return _Rule(" or ".join(map(_shown, get_args(hint))), lambda value: value in get_args(hint))
+    rule: _Rule = get_args(hint)[1]
+    return rule
+
+
+def _unknown_key(prefix: str, key: str) -> str:
+    # Match on the last part alone: a right key under the wrong header is as common as a misspelling.
+    homes = {name: home for home, name in _keys(Settings())}
+    problem = f"{_shown(prefix + key)} is not a setting."
+    nearest = difflib.get_close_matches(key.lower(), homes, n=1)
+    if not nearest:
+        known = ", ".join(name for name, home in homes.items() if home == prefix)
+        return f"{problem} Use one of: {known}."
+    home = homes[nearest[0]]
+    place = f", under [{home[:-1]}]" if home else ", above the first [table]"
+    return f"{problem} Did you mean {nearest[0]}{'' if home == prefix else place}?"
+
+
+def _keys(group: Any, prefix: str = "") -> Iterator[tuple[str, str]]:
+    for field in fields(group):
+        yield prefix, field.name
+        if is_dataclass(field.default):
+            yield from _keys(field.default, f"{prefix}{field.name}.")
+
+
+def _shown(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False, default=str)
