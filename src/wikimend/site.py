@@ -1,8 +1,19 @@
 """What a wiki's configuration says about how its wikitext reads."""
 
-from dataclasses import dataclass, field
+import json
+import re
+import warnings
+from dataclasses import asdict, dataclass, field
+from functools import cached_property
+from typing import Any, Self
 
 MAIN, FILE, TEMPLATE, CATEGORY = 0, 6, 10, 14
+
+_SUBJECTS = {"user": 2, "project": 4, "file": 6, "image": 6, "mediawiki": 8, "template": 10, "help": 12}
+_SUBJECTS |= {"category": 14}
+# These work on every wiki, whatever its language.
+_CANONICAL = {"media": -2, "special": -1, "talk": 1, **_SUBJECTS}
+_CANONICAL |= {f"{name} talk": number + 1 for name, number in _SUBJECTS.items()}
 
 
 @dataclass(frozen=True)
@@ -16,10 +27,126 @@ class Namespace:
 
 @dataclass(frozen=True)
 class Site:
-    """A dump gives only the first four fields."""
+    """A dump gives only the first four fields. In the rest, None means unknown."""
 
     name: str = ""
     base_url: str = ""
     language: str = "en"
     namespaces: tuple[Namespace, ...] = field(default_factory=tuple)
     link_trail: str | None = None
+    """A regex for the letters after `]]` that join the link, such as `[a-z]+`; empty if none do."""
+    link_prefix: str | None = None
+    """A regex for one letter before `[[` that joins the link; empty if none does."""
+    interwikis: tuple[str, ...] | None = None
+    language_prefixes: tuple[str, ...] = ()
+    """The interwikis whose links go to the sidebar instead of the text."""
+    extension_tags: tuple[str, ...] | None = None
+    protocols: tuple[str, ...] | None = None
+    magic_words: tuple[tuple[str, tuple[str, ...]], ...] | None = None
+    """Each magic word's id, with its spellings."""
+
+    def __hash__(self) -> int:
+        # Sites are cache keys on hot paths, where hashing every field would cost more than the work.
+        return hash((self.name, self.language, self.link_trail))
+
+    @classmethod
+    def from_siteinfo(cls, info: dict[str, Any]) -> Self:
+        """Read the Action API's siteinfo, in either format version, with or without its `query` wrapper."""
+        info = info.get("query", info)
+        general, interwikis = info.get("general", {}), info.get("interwikimap")
+        tags, protocols, words = info.get("extensiontags"), info.get("protocols"), info.get("magicwords")
+        return cls(
+            name=general.get("sitename", ""),
+            base_url=general.get("base", ""),
+            language=general.get("lang", "en"),
+            namespaces=_namespaces(info),
+            link_trail=_link_trail(general.get("linktrail")),
+            link_prefix=_link_prefix(general.get("linkprefixcharset")),
+            interwikis=None if interwikis is None else tuple(row["prefix"] for row in interwikis),
+            language_prefixes=tuple(row["prefix"] for row in interwikis or () if "language" in row),
+            extension_tags=None if tags is None else tuple(tag.strip("<>").lower() for tag in tags),
+            protocols=None if protocols is None else tuple(protocols),
+            magic_words=None if words is None else tuple((w["name"], tuple(w["aliases"])) for w in words),
+        )
+
+    def to_json(self) -> str:
+        return json.dumps(asdict(self), ensure_ascii=False, sort_keys=True)
+
+    @classmethod
+    def from_json(cls, text: str) -> Self:
+        fields = _frozen(json.loads(text))
+        return cls(**fields | {"namespaces": tuple(Namespace(**row) for row in fields["namespaces"])})
+
+    @property
+    def converts_chinese(self) -> bool:
+        """Whether readers see, and links reach, both Chinese scripts."""
+        return self.language.lower().partition("-")[0] in ("zh", "gan", "wuu")
+
+    def namespace_id(self, prefix: str) -> int | None:
+        """The namespace that a title's prefix (without the colon) names, if any."""
+        return self._ids.get(_fold(prefix))
+
+    def namespace(self, number: int) -> Namespace:
+        """A namespace's rules. One that the site does not list gets MediaWiki's defaults."""
+        return self._by_id.get(number) or Namespace(number, "")
+
+    def spellings(self, magic_word: str) -> tuple[str, ...]:
+        """How this wiki writes a magic word, as far as is known."""
+        return dict(self.magic_words or ()).get(magic_word, ())
+
+    @cached_property
+    def _ids(self) -> dict[str, int]:
+        local = {_fold(name): ns.id for ns in self.namespaces for name in (*ns.aliases, ns.name) if name}
+        return _CANONICAL | local
+
+    @cached_property
+    def _by_id(self) -> dict[int, Namespace]:
+        return {ns.id: ns for ns in self.namespaces}
+
+
+def _fold(prefix: str) -> str:
+    return " ".join(prefix.replace("_", " ").lower().split())
+
+
+def _frozen(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _frozen(item) for key, item in value.items()}
+    return tuple(map(_frozen, value)) if isinstance(value, list) else value
+
+
+def _namespaces(info: dict[str, Any]) -> tuple[Namespace, ...]:
+    aliases = info.get("namespacealiases", ())
+    return tuple(_namespace(row, aliases) for row in info.get("namespaces", {}).values())
+
+
+def _namespace(row: dict[str, Any], aliases: list[dict[str, Any]]) -> Namespace:
+    # Format version 1 calls the main value "*", and writes true as an empty string.
+    name = row.get("name", row.get("*", ""))
+    others = [row.get("canonical"), *(a.get("alias", a.get("*")) for a in aliases if a["id"] == row["id"])]
+    return Namespace(
+        id=row["id"],
+        name=name,
+        case_sensitive=row.get("case") == "case-sensitive",
+        subpages=row.get("subpages", False) is not False,
+        aliases=tuple(other for other in others if other and other != name),
+    )
+
+
+def _link_trail(pcre: str | None) -> str | None:
+    match = re.fullmatch(r"(.)\^\((.*)\)\(\.\*\)\$\1[a-zA-Z]*", pcre or "", re.DOTALL)
+    return _python_regex(match[2]) if match else None
+
+
+def _link_prefix(charset: str | None) -> str | None:
+    return _python_regex(f"[{charset}]") if charset else charset
+
+
+def _python_regex(pcre: str) -> str | None:
+    """None where `re` has no equivalent, as for `\\p{L}`: unknown is safer than wrong."""
+    pattern = re.sub(r"\\x\{([0-9a-fA-F]+)\}", lambda match: f"\\U{int(match[1], 16):08x}", pcre)
+    try:
+        with warnings.catch_warnings(action="error"):  # `re` only warns of a POSIX class
+            re.compile(pattern)
+    except (re.error, FutureWarning):
+        return None
+    return pattern

@@ -1,0 +1,1 @@
+"""Reading wikitext: the scanner, titles, anchors and tokens."""

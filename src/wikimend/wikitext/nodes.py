@@ -1,0 +1,94 @@
+"""What a scan finds. Offsets count code points of the original text, and ends are exclusive."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import NamedTuple
+
+from wikimend.site import TEMPLATE
+
+
+class Title(NamedTuple):
+    namespace: int
+    name: str
+    """Normalised, with spaces, and without the namespace's prefix."""
+    fragment: str
+    """What follows the `#`, with spaces; `anchors.anchor_of` gives the form that headings have."""
+
+
+class Link(NamedTuple):
+    """An internal link, from its `[[` to past its `]]`.
+
+    An embedded file or a category tag shows no words, so its label is empty.
+    """
+
+    start: int
+    end: int
+    namespace: int
+    name: str
+    fragment: str
+    label_start: int
+    label_end: int
+    trail_end: int
+    piped: bool
+    in_prose: bool
+    prefix_start: int
+    """Before `start` only where letters in front of a link join it, as in Arabic."""
+
+
+class Template(NamedTuple):
+    name: str
+    start: int
+    end: int
+    depth: int
+    """How many templates, parser functions or parameters enclose it."""
+    namespace: int = TEMPLATE
+    """Differs when another kind of page is transcluded, as by `{{:Apple}}`."""
+
+
+class Heading(NamedTuple):
+    start: int
+    end: int
+    level: int
+    text: str
+    anchor: str
+    """The HTML id: with underscores, and numbered if it repeats."""
+
+
+class MaskKind(IntEnum):
+    TEMPLATE = 1
+    TABLE = 2
+    HEADING = 3
+    REFERENCE = 4
+    CODE = 5
+    QUOTATION = 6
+    COMMENT = 7
+    MEDIA = 8
+    EXTERNAL = 9
+    MARKUP = 10
+    OPT_OUT = 11
+
+
+class Mask(NamedTuple):
+    """A stretch that is no place for a new link."""
+
+    start: int
+    end: int
+    kind: MaskKind
+
+
+@dataclass(frozen=True, slots=True)
+class Scan:
+    """Every list is in page order."""
+
+    links: list[Link]
+    categories: list[str]
+    templates: list[Template]
+    headings: list[Heading]
+    ids: list[str]
+    """Explicit `id=` attributes, in the form of anchors."""
+    switches: frozenset[str]
+    redirect: Link | None
+    masks: list[Mask]
+    """Outermost only, so they never overlap."""
+    image_links: list[Title]
+    """The pages that images lead to through `link=`."""
