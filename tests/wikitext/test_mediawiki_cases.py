@@ -1,13 +1,13 @@
 """The scanner against what MediaWiki 1.39 made of the same wikitext.
 
-Links and anchors are compared exactly. Labels are compared as plain text, so not in their spacing.
+Links and anchors are compared exactly. Labels are compared as plain text, so not in spacing or Unicode form.
 Of the ids, those that MediaWiki makes up itself are left out: footnotes' and dot-encoded twins.
 """
 
 import json
-import os.path
 from pathlib import Path
 from typing import Any
+from unicodedata import normalize
 from urllib.parse import quote
 
 import pytest
@@ -92,13 +92,15 @@ def test_labels(case: Case) -> None:
     page, site = scanned(case), SITES[case["wiki"]]
     shown = [link for link in page.links if link.label_start < link.label_end and is_recorded(link, case)]
     missing_file = f"{site.namespace(FILE).name}:A.png"  # an image has no label, but the wiki lacked this one
-    expected = [" ".join(words.split()) for words in case["labels"] if words != missing_file]
+    expected = [
+        normalize("NFC", " ".join(words.split())) for words in case["labels"] if words != missing_file
+    ]
     assert [label(link, page, case) for link in shown] == OUR_LABELS.get(case["name"], expected)
 
 
 def is_off_limits(case: Case, site: Site) -> bool:
     page = scan(case["before"], site, "Test page")
-    position = len(os.path.commonprefix([case["before"], case["after"]]))
+    position = next(i for i, (a, b) in enumerate(zip(case["before"], case["after"], strict=False)) if a != b)
     if case["name"] in ("link-label", "unclosed-earlier"):  # already in a link, which is not masked
         return any(link.start <= position < link.end for link in page.links)
     return any(mask.start <= position < mask.end for mask in page.masks)

@@ -14,6 +14,8 @@ from wikimend.wikitext import defaults
 COMMENT = r"<!--(?>(?s:.*?)-->)"
 # Gone before MediaWiki looks for links or line starts.
 INVISIBLE = rf"(?:{COMMENT}|</?(?i:noinclude|onlyinclude)>)"
+# Wikipedia's `{{end}}` is a `|}`. Missing it would mask the rest of the article.
+TABLE_END = r"(?:\|\}|\{\{(?i:end|s-end|end box)\}\})"
 
 _EVERYWHERE = (
     # A template is swallowed whole, or else up to the first thing in it that needs a look.
@@ -29,13 +31,14 @@ _EVERYWHERE = (
 )
 _NESTED = (r"\n(?===)(?P<nested_heading>)",)
 _TABLE = (
-    r"\n(?==|<!--|</?(?:no|only)include>|[ \t:]*+(?:\{\||\|\}|\|-[^\n\[]*+\[))(?P<line>)",
+    rf"\n(?==|<!--|</?(?:no|only)include>|[ \t:]*+(?:\{{\||{TABLE_END}|\|-[^\n\[]*+\[))(?P<line>)",
     r"=(?<=[\s|!-]id=)(?P<cell_id>)",
 )
 _PROSE = (
     r"&#?[A-Za-z0-9]++;(?P<entity>)",
     r"-\{(?!\{)(?P<open_converter>)",
     r"\}-(?P<close_converter>)",
+    r"\.(?<=\bwww\.)(?P<host>)",
     r"ISBN(?<!\wISBN)[ \xa0]++[0-9][0-9 -]{8,15}[0-9Xx]\b(?P<isbn>)",
     r"RFC(?<!\wRFC)[ \xa0]++[0-9]++(?P<rfc>)",
     r"PMID(?<!\wPMID)[ \xa0]++[0-9]++(?P<pmid>)",
@@ -63,7 +66,7 @@ class Grammar:
 
         self.trail = re.compile(rf"(?:{COMMENT})*(?:{site.link_trail})") if site.link_trail else None
         self.prefix = re.compile(site.link_prefix) if site.link_prefix else None
-        self.redirect = re.compile(rf"\s*+(?i:{_redirect_words(site)})\s*+:?\s*+(?=\[\[)")
+        self.redirect = re.compile(rf"\s*+(?i:{_redirect_words(site)})\s*+:?\s*+")
         options = (word.removesuffix("$1") for word in ("link=$1", *site.spellings("img_link")))
         self.image_link = re.compile(rf"\|\s*+(?:{_any_of(options)})([^|\n]*+)")
         self.disambiguation_switches = {word.strip("_").upper() for word in site.spellings("disambiguation")}

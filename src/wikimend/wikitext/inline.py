@@ -5,7 +5,7 @@ import re
 from wikimend.wikitext.nodes import MaskKind
 from wikimend.wikitext.state import Match, Walk
 
-_URL_REST = re.compile(r"""(?>(?:[^\s\[\]<>"']++|'(?!'))*)""")
+_URL = re.compile(r"""(?>(?:[^\s\[\]<>"']++|'(?!'))*)""")
 _LONGEST_SCHEME = 32
 
 
@@ -29,12 +29,24 @@ def url(walk: Walk, match: Match) -> int:
     """Starts from the URL's colon. The walk goes on inside it, since a URL may hold a template."""
     colon, text = match.start(), walk.text
     if colon >= walk.url_end:
-        scheme = walk.grammar.scheme.search(text, max(0, colon - _LONGEST_SCHEME), colon)
-        start = scheme.start() if scheme else _word_start(text, colon)
-        if (scheme or text.startswith("//", colon + 1)) and (rest := _URL_REST.match(text, colon, walk.end)):
-            walk.url_end = rest.end()
-            walk.mask(start, walk.url_end, MaskKind.EXTERNAL)
+        if text.startswith("//", colon + 1):
+            _mask_url(walk, _word_start(text, colon))
+        elif scheme := walk.grammar.scheme.search(text, max(0, colon - _LONGEST_SCHEME), colon):
+            _mask_url(walk, scheme.start())
     return match.end()
+
+
+def host(walk: Walk, match: Match) -> int:
+    """`www.example.org` is plain text to MediaWiki, but an address to a reader."""
+    if match.start() >= walk.url_end:
+        _mask_url(walk, match.start() - len("www"))
+    return match.end()
+
+
+def _mask_url(walk: Walk, start: int) -> None:
+    if address := _URL.match(walk.text, start, walk.end):
+        walk.url_end = address.end()
+        walk.mask(start, walk.url_end, MaskKind.EXTERNAL)
 
 
 def _word_start(text: str, position: int) -> int:

@@ -2,13 +2,13 @@
 
 import re
 
-from wikimend.wikitext.grammar import INVISIBLE
+from wikimend.wikitext.grammar import INVISIBLE, TABLE_END
 from wikimend.wikitext.nodes import MaskKind
 from wikimend.wikitext.state import Match, Walk
 
 _LINE_START = re.compile(
     rf"(?>{INVISIBLE}*)(?:(?P<heading>=)|[ \t:]*+(?>{INVISIBLE}*)(?P<table>\{{\|)|(?P<rule>-{{4,}})"
-    r"|[ \t]*+(?:(?P<table_end>\|\})|(?P<row>\|-))|(?P<cell>[|!])|(?P<indent> )(?=[ \t]*+[^\n]))"
+    rf"|[ \t]*+(?:(?P<table_end>{TABLE_END})|(?P<row>\|-))|(?P<cell>[|!])|(?P<indent> )(?=[ \t]*+[^\n]))"
 )
 _DEEPEST_LEVEL = 6
 
@@ -28,7 +28,7 @@ def start_line(walk: Walk, position: int) -> int:
         walk.line = (start, MaskKind.HEADING)
     elif marker == "table":
         walk.tables.append(start)
-        walk.attributes_end = walk.line_end(start)
+        walk.attributes = range(start, walk.line_end(start))
     elif walk.tables:
         _continue_table(walk, marker, match.end())
     elif marker == "rule":
@@ -43,7 +43,7 @@ def _continue_table(walk: Walk, marker: str, end: int) -> None:
     if marker == "table_end":
         walk.mask(walk.tables.pop(), end, MaskKind.TABLE)
     elif marker == "row":
-        walk.attributes_end = walk.line_end(end)
+        walk.attributes = range(end, walk.line_end(end))
 
 
 def end_line(walk: Walk, end: int) -> None:

@@ -8,7 +8,14 @@ from wikimend.wikitext.grammar import COMMENT
 from wikimend.wikitext.inline import close_external
 from wikimend.wikitext.nodes import MaskKind, Title
 from wikimend.wikitext.state import Match, Opener, Walk
-from wikimend.wikitext.titles import Interwiki, has_subpages, parse_target, parse_title, resolve_relative
+from wikimend.wikitext.titles import (
+    Interwiki,
+    has_subpages,
+    interwiki_of,
+    parse_target,
+    parse_title,
+    resolve_relative,
+)
 
 _TARGET = re.compile(rf"((?>(?:[^\[\]{{}}<>|\n]++|{COMMENT})*))(\||\{{\{{!\}}\}}|\Z)")
 _COMMENT = re.compile(COMMENT)
@@ -71,7 +78,7 @@ def _close(walk: Walk, opener: Opener, inner_end: int, end: int) -> int:
 def _add(walk: Walk, span: Span, raw: str, label: Span, piped: bool, holds_link: bool = False) -> None:
     target = _target(walk, raw)
     forced = raw.lstrip(" ").startswith(":")
-    if target is None or span[0] < walk.attributes_end:
+    if target is None or span[0] in walk.attributes:
         walk.mask(*span, MaskKind.MARKUP)
     elif isinstance(target, Title) and target.namespace == FILE and not forced:
         _add_file(walk, span, target, label, piped)
@@ -90,8 +97,11 @@ def _target(walk: Walk, raw: str) -> Title | Interwiki | None:
     site = walk.grammar.site
     if walk.grammar.protocol.match(raw.lstrip(" ")):
         return None
+    prefix, colon, _ = raw.partition(":")
+    if colon and (interwiki := interwiki_of(prefix, site)):
+        return interwiki  # old pages have hundreds of language links, which would flush the cache of titles
     target = parse_target(resolve_relative(raw, site, walk.page), site)
-    if ":" in raw and site.interwikis is None and isinstance(target, Title) and target.namespace == MAIN:
+    if colon and site.interwikis is None and isinstance(target, Title) and target.namespace == MAIN:
         return _guess_file(walk, target)
     return target
 

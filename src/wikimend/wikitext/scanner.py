@@ -15,6 +15,7 @@ from wikimend.wikitext.walker import walk_page
 __all__ = ["scan", "transcluded"]
 
 _FIRST, _SECOND = itemgetter(0), itemgetter(1)
+_TRAIL_REACH = 1000  # a trail may follow a comment, and an unclosed one must not cost a search of the page
 
 
 def scan(text: str, site: Site, title: str) -> Scan:
@@ -39,16 +40,15 @@ def scan(text: str, site: Site, title: str) -> Scan:
 
 
 def _mask_redirect(text: str, grammar: Grammar, found: Found) -> int | None:
-    """Where the redirect's link starts, if the page is one."""
+    """Where a redirect's link would start. Its line is masked even without one, lest we supply it."""
     match = grammar.redirect.match(text)
-    if not (match and found.links and found.links[0][0] == match.end()):
+    if match is None:
         return None
-    start, end = found.links[0][:2]
-    line_end = text.find("\n", end)
+    line_end = text.find("\n", match.end())
     found.masks.insert(0, (0, len(text) if line_end < 0 else line_end, MaskKind.MARKUP))
     # A redirect to a category does not put the page in it.
-    found.categories = [category for category in found.categories if category[0] != start]
-    return start
+    found.categories = [category for category in found.categories if category[0] != match.end()]
+    return match.end()
 
 
 def _outermost(masks: list[RawMask]) -> list[Mask]:
@@ -72,7 +72,7 @@ def _build_links(text: str, grammar: Grammar, found: list[RawLink], masks: list[
         index = bisect_right(mask_ends, start)
         in_prose = index == len(masks) or masks[index].start > start
         has_words = label_start < label_end
-        trail = grammar.trail.match(text, end) if grammar.trail and has_words else None
+        trail = grammar.trail.match(text, end, end + _TRAIL_REACH) if grammar.trail and has_words else None
         first = _prefix_start(text, grammar, start) if grammar.prefix and has_words else start
         last = trail.end() if trail else end
         links.append(Link(start, end, *title, label_start, label_end, last, piped, in_prose, first))

@@ -85,7 +85,8 @@ class Walk:
     """A mask that lasts until the line ends."""
     external: int | None = None
     """The start of an open `[http://...`."""
-    attributes_end: int = 0
+    attributes: range = range(0)
+    """The latest attributes of a tag, table or row, in which `[[` makes no link."""
     url_end: int = 0
 
     def mask(self, start: int, end: int, kind: MaskKind) -> None:

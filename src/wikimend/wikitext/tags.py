@@ -8,14 +8,14 @@ from wikimend.wikitext.links import add_image_links
 from wikimend.wikitext.nodes import MaskKind
 from wikimend.wikitext.state import Element, Match, Region, Walk
 
-HEADING_TAGS = words("h1 h2 h3 h4 h5 h6")
+_HEADING_TAGS = words("h1 h2 h3 h4 h5 h6")
 _KINDS = {
     **dict.fromkeys(
         words("code tt kbd samp var pre nowiki math chem ce source syntaxhighlight"), MaskKind.CODE
     ),
     **dict.fromkeys(words("blockquote q poem cite"), MaskKind.QUOTATION),
     **dict.fromkeys(words("ref references"), MaskKind.REFERENCE),
-    **dict.fromkeys(HEADING_TAGS, MaskKind.HEADING),
+    **dict.fromkeys(_HEADING_TAGS, MaskKind.HEADING),
     "table": MaskKind.TABLE,
     "includeonly": MaskKind.COMMENT,
     "noautolinks": MaskKind.OPT_OUT,
@@ -26,7 +26,7 @@ _TRANSPARENT = words(
     "rb rp rt rtc ruby s small span strike strong sub sup td th time tr u ul wbr "
     "noinclude onlyinclude translate autolinks"
 )
-_HTML_CONTAINERS = words("code tt kbd samp var pre blockquote q cite table") | HEADING_TAGS
+_HTML_CONTAINERS = words("code tt kbd samp var pre blockquote q cite table") | _HEADING_TAGS
 HTML_TAGS = _TRANSPARENT | _HTML_CONTAINERS | {"noautolinks"}
 _HOLDS_WIKITEXT = words(
     "ref references poem gallery indicator imagemap langconvert tabber infobox choose noautolinks"
@@ -97,23 +97,32 @@ def _html_tag(walk: Walk, match: Match, name: str) -> int:
     rest = (_ATTRIBUTES if is_html else _ATTRIBUTES_IN_LINE).match(walk.text, match.end(), walk.end)
     if rest is None:
         return match.end()
-    start, end, attributes = match.start(), rest.end(), rest[0]
+    start, end = match.start(), rest.end()
     if not walk.depth and not walk.in_tag:
-        walk.mask(start, end, MaskKind.MARKUP)
-        if name in ("noinclude", "onlyinclude"):
-            walk.invisible[end] = start
-        elif name not in _TRANSPARENT and not attributes.endswith("/>"):
-            (_close_pair if match["slash"] else _open_pair)(walk, name, start, end)
-    if len(attributes) == 1:
+        _mask_tag(walk, name, start, end)
+    if end == match.end() + 1:
         return end
     if is_html:
         _add_id(walk, _ID.search(walk.text, match.end(), end))
-        walk.attributes_end = max(walk.attributes_end, end)
+        walk.attributes = range(start, end)
     return match.end()  # attributes may hold templates
 
 
-def _open_pair(walk: Walk, name: str, start: int, end: int) -> None:
-    if not walk.tables or name in HEADING_TAGS:  # a cell closes whatever was left open in it
+def _mask_tag(walk: Walk, name: str, start: int, end: int) -> None:
+    walk.mask(start, end, MaskKind.MARKUP)
+    if name in ("noinclude", "onlyinclude"):
+        walk.invisible[end] = start
+    if name in _TRANSPARENT or walk.text[end - 2] == "/":
+        return
+    if walk.text[start + 1] == "/":
+        _close_pair(walk, name, start, end)
+    else:
+        _open_pair(walk, name, start)
+
+
+def _open_pair(walk: Walk, name: str, start: int) -> None:
+    # A cell closes whatever was left open in it, and is masked anyway.
+    if not walk.tables or name in _HEADING_TAGS or name in ("table", "noautolinks"):
         walk.pairs.setdefault(name, []).append(start)
 
 
@@ -122,7 +131,7 @@ def _close_pair(walk: Walk, name: str, start: int, end: int) -> None:
         return
     opened = starts.pop()
     walk.mask(opened, end, _KINDS.get(name, MaskKind.MEDIA))
-    if name in HEADING_TAGS and not starts:
+    if name in _HEADING_TAGS and not starts:
         walk.found.headings.append((opened, end, int(name[1]), walk.text.index(">", opened) + 1, start))
 
 
@@ -134,9 +143,8 @@ def mask_unclosed_pairs(walk: Walk) -> None:
 
 
 def cell_id(walk: Walk, match: Match) -> int:
-    if (
-        match.start() >= walk.attributes_end or walk.text[walk.attributes_end - 1] != ">"
-    ):  # else an HTML tag's
+    in_html_tag = match.start() in walk.attributes and walk.text[walk.attributes.start] == "<"
+    if not in_html_tag:
         _add_id(walk, _ID_VALUE.match(walk.text, match.end(), walk.end))
     return match.end()
 

@@ -40,12 +40,25 @@ def parse_target(raw: str, site: Site, namespace: int = MAIN) -> Title | Interwi
     prefix, colon, rest = name.partition(":")
     if colon and (number := site.namespace_id(prefix)) is not None:
         name, namespace = rest, number
-    elif colon and (interwiki := _interwiki(prefix.strip(" "), site)):
+    elif colon and (interwiki := interwiki_of(prefix.strip(" "), site)):
         return interwiki
     name = name.strip(" ")
     if not (_is_legal(name) if name else fragment and namespace == MAIN):
         return None
     return Title(namespace, _capitalise(name, namespace, site), fragment.rstrip(" "))
+
+
+@lru_cache(maxsize=1 << 12)
+def interwiki_of(prefix: str, site: Site) -> Interwiki | None:
+    """The other wiki that a prefix names, unless a namespace has that name too."""
+    if site.namespace_id(prefix) is not None:
+        return None
+    key = prefix.lower().replace(" ", "_")
+    if site.interwikis is not None:
+        return Interwiki(key in site.language_prefixes) if key in site.interwikis else None
+    if key in defaults.INTERWIKIS or defaults.SISTER_CODE.fullmatch(prefix):
+        return Interwiki(is_language=False)
+    return Interwiki(is_language=True) if defaults.LANGUAGE_CODE.fullmatch(prefix) else None
 
 
 def resolve_relative(raw: str, site: Site, page: str) -> str:
@@ -93,15 +106,6 @@ def _normalise(raw: str) -> str:
     if not text.isascii():
         text = _DIRECTION_MARKS.sub("", unicodedata.normalize("NFC", text))
     return _SPACES.sub(" ", text).strip(" ")
-
-
-def _interwiki(prefix: str, site: Site) -> Interwiki | None:
-    key = prefix.lower().replace(" ", "_")
-    if site.interwikis is not None:
-        return Interwiki(key in site.language_prefixes) if key in site.interwikis else None
-    if key in defaults.INTERWIKIS or defaults.SISTER_CODE.fullmatch(prefix):
-        return Interwiki(is_language=False)
-    return Interwiki(is_language=True) if defaults.LANGUAGE_CODE.fullmatch(prefix) else None
 
 
 def _is_legal(name: str) -> bool:

@@ -22,6 +22,7 @@ _HANDLERS: dict[str | None, Callable[[Walk, Match], int]] = {
     "entity": inline.entity,
     "switch": inline.switch,
     "url": inline.url,
+    "host": inline.host,
     "isbn": inline.magic_link,
     "rfc": inline.magic_link,
     "pmid": inline.magic_link,
