@@ -1,0 +1,1 @@
+"""Shards in; tables and memory-mapped arrays out. One index serves every detector."""

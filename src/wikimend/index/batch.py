@@ -1,0 +1,122 @@
+"""One shard's pages after scanning. `page` columns are rows of `Pages`; offsets count within that page."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from wikimend.arrays import Array
+from wikimend.learning.folds import fold_of
+from wikimend.tables import Bundle, Table
+from wikimend.wikitext.layout import Layout
+from wikimend.wikitext.tokens import Tokens
+
+
+@dataclass(frozen=True)
+class Pages(Table):
+    """The articles. Each has at least one token, the newline that ends it."""
+
+    key: Array  # a hash of the title
+    title: Array
+    id: Array
+    shard_row: Array  # where its wikitext is
+    origin: Array  # where its text starts in the text that the tokens were cut from
+    first_token: Array
+    stop_token: Array
+    lists_namesakes: Array  # it has the shape of a disambiguation page
+
+    @cached_property
+    def fold(self) -> Array:
+        return fold_of(self.key)
+
+
+@dataclass(frozen=True)
+class Links(Table):
+    """Links into the main namespace, wherever they stand, in page order."""
+
+    page: Array
+    start: Array
+    end: Array
+    label_start: Array
+    label_end: Array
+    title_key: Array
+    variant_key: Array  # the title in any Chinese script
+    fragment: Array
+    piped: Array
+    in_prose: Array
+    # The words that a reader sees linked. Outside prose there are none, and these point at the mask.
+    first: Array
+    stop: Array
+    phrase: Array  # their key, wherever the link stands
+    head: Array  # the key of their first two tokens
+    length: Array  # in tokens
+    ending: Array  # "s" in [[apple]]s and in [[Apple|apples]]
+
+
+@dataclass(frozen=True)
+class Sections(Table):
+    """In page order. Each page's first is its lead, of level 0."""
+
+    page: Array
+    start: Array
+    level: Array
+    heading: Array
+    anchor: Array
+    key: Array  # of the heading's words
+    parent: Array  # a row, or ABSENT
+    first_token: Array
+
+
+@dataclass(frozen=True)
+class Tags(Table):
+    """Each page's templates, categories and switches, once each and in page order."""
+
+    page: Array
+    key: Array
+    is_category: Array
+
+
+@dataclass(frozen=True)
+class Redirects(Table):
+    title: Array
+    target: Array
+    fragment: Array
+
+
+@dataclass(frozen=True)
+class TemplateEffects(Table):
+    """What a template hands on to pages that use it: other templates, categories and switches, as tags."""
+
+    template: Array
+    tag: Array
+
+
+@dataclass(frozen=True)
+class Batch(Bundle):
+    pages: Pages
+    tokens: Tokens
+    layout: Layout
+    links: Links
+    sections: Sections
+    tags: Tags
+    redirects: Redirects
+    template_effects: TemplateEffects
+
+    def page_of(self, token: Array) -> Array:
+        return np.searchsorted(self.pages.first_token, token, "right") - 1
+
+    def section_of(self, token: Array) -> Array:
+        return np.searchsorted(self.sections.first_token, token, "right") - 1
+
+    def span_of(self, first: Array, stop: Array) -> tuple[Array, Array]:
+        """Where ranges of tokens start and end in their pages' wikitext."""
+        origin = self.pages.origin[self.page_of(first)]
+        return self.tokens.start[first] - origin, self.tokens.end[stop - 1] - origin
+
+    def headings_over(self, section: int) -> list[str]:
+        """A section's heading, then those of the sections around it."""
+        headings = []
+        while section >= 0 and self.sections.level[section]:
+            headings.append(self.sections.heading[section])
+            section = self.sections.parent[section]
+        return headings

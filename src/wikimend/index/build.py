@@ -1,0 +1,93 @@
+"""Runs stages. A stage is a plain function from tables to a table, and knows nothing of files or workers."""
+
+import signal
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Executor, as_completed
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, Protocol, get_type_hints, runtime_checkable
+
+import loky
+
+from wikimend.index.store import Artifact, Parts, Store, T, write_whole
+from wikimend.progress import Progress
+
+_ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")
+
+
+@runtime_checkable
+class Loadable(Protocol):
+    """An input that stands for something on disk."""
+
+    def load(self) -> object: ...
+
+
+class Build:
+    """One run over a store. A stage whose result is already there is not run again."""
+
+    def __init__(self, store: Store, progress: Progress, executor: Executor | None, jobs: int) -> None:
+        self.store, self.progress, self.jobs = store, progress, jobs
+        self.used: set[str] = set()
+        self._executor = executor
+
+    def run(self, label: str, stage: Callable[..., T], *inputs: object) -> Artifact[T]:
+        """Run a stage over the whole wiki. Artifacts among the inputs reach it loaded."""
+        result = self._result(stage, inputs)
+        if not result.path.exists():
+            self.progress.begin(label)
+            _perform(stage, inputs, result.path)
+        return result
+
+    def map(
+        self, label: str, stage: Callable[..., T], each: Sequence[Parts[Any]], *shared: object
+    ) -> Parts[T]:
+        """Run a stage for every shard, on that shard's part of `each` and then on what all share."""
+        calls = [(*own, *shared) for own in zip(*(parts.artifacts for parts in each), strict=True)]
+        return self.run_each(label, stage, calls)
+
+    def run_each(self, label: str, stage: Callable[..., T], calls: Sequence[tuple[Any, ...]]) -> Parts[T]:
+        """Run a stage once for each tuple of inputs, side by side."""
+        results = [self._result(stage, inputs) for inputs in calls]
+        # Shards with equal content, such as empty ones, share one result.
+        waiting = {r.path: inputs for r, inputs in zip(results, calls, strict=True) if not r.path.exists()}
+        if waiting:
+            self.progress.begin(label, len(waiting))
+            for done, _ in enumerate(self._perform_all(stage, waiting), 1):
+                self.progress.reach(done)
+        return Parts(results)
+
+    def _perform_all(self, stage: Callable[..., T], calls: dict[Path, tuple[Any, ...]]) -> Iterator[None]:
+        if self._executor is None or len(calls) == 1:
+            return (_perform(stage, inputs, path) for path, inputs in calls.items())
+        futures = [self._executor.submit(_perform, stage, inputs, path) for path, inputs in calls.items()]
+        return (future.result() for future in as_completed(futures))
+
+    def _result(self, stage: Callable[..., T], inputs: Sequence[object]) -> Artifact[T]:
+        name = f"{stage.__module__}.{stage.__name__}"
+        result: Artifact[T] = self.store.artifact(get_type_hints(stage)["return"], name, *inputs)
+        self.used.add(result.path.name)
+        return result
+
+
+@contextmanager
+def local_build(store: Store, progress: Progress, jobs: int) -> Iterator[Build]:
+    """A build on this machine's cores; 0 jobs means all of them. Workers start when first needed."""
+    jobs = jobs or loky.cpu_count()
+    if jobs == 1:
+        yield Build(store, progress, None, jobs)
+        return
+    # Unlike the standard pool, loky neither forks nor imports the calling script again.
+    pool = loky.ProcessPoolExecutor(jobs, initializer=_leave_interrupts_to_parent, env=_ONE_THREAD)
+    try:
+        yield Build(store, progress, pool, jobs)
+    finally:
+        pool.shutdown(kill_workers=True)
+
+
+def _leave_interrupts_to_parent() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+
+def _perform(stage: Callable[..., T], inputs: Sequence[object], path: Path) -> None:
+    result = stage(*(each.load() if isinstance(each, Loadable) else each for each in inputs))
+    write_whole(path, result.save)

@@ -1,0 +1,121 @@
+"""Every article of the wiki, and every title that reaches one."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from wikimend.arrays import ABSENT, Array, Groups, among, find, hash_strings, lookup, pick
+from wikimend.index.batch import Batch, Links, Redirects, Tags, TemplateEffects
+from wikimend.index.disambiguation import disambiguation_tags, tags_that_bring
+from wikimend.index.tags import NO_LINKS, NO_TARGET, switch_tag, tag_keys
+from wikimend.settings import Disambiguation
+from wikimend.site import MAIN, Site
+from wikimend.tables import Bundle, Table, strings
+from wikimend.wikitext.titles import parse_title, variant_key
+
+DELIBERATE_QUALIFIER = "(disambiguation)"
+
+
+@dataclass(frozen=True)
+class Articles(Table):
+    """In key order. Everywhere else an article is its row here, and a red link is ABSENT."""
+
+    key: Array
+    title: Array
+    is_disambiguation: Array
+    is_no_target: Array  # __NOAUTOLINKTARGET__
+
+
+@dataclass(frozen=True)
+class Titles(Table):
+    """Articles' titles and their redirects, in key order."""
+
+    key: Array
+    title: Array
+    article: Array
+    is_redirect: Array
+    fragment: Array
+
+
+@dataclass(frozen=True)
+class Catalog(Bundle):
+    articles: Articles
+    titles: Titles
+    spellings: Array  # sorted keys of the titles as a link would spell them, in any Chinese script
+    spelt_title: Array
+    disambiguation_tags: Array
+    no_link_tags: Array
+
+    def title_rows(self, title_keys: Array, variant_keys: Array) -> Array:
+        exact = find(self.titles.key, title_keys)
+        return np.where(exact != ABSENT, exact, pick(self.spelt_title, find(self.spellings, variant_keys), ABSENT))
+
+    def targets(self, links: Links) -> Array:
+        """The article that each link shows. Like MediaWiki, this follows one redirect."""
+        return pick(self.titles.article, self.title_rows(links.title_key, links.variant_key), ABSENT)
+
+    def resolve(self, typed: Sequence[str], site: Site) -> Array:
+        """The article that each title reaches when it is typed in a link."""
+        names = [_article_name(title, site) for title in typed]
+        rows = self.title_rows(hash_strings(names), hash_strings([variant_key(name, site) for name in names]))
+        return pick(self.titles.article, rows, ABSENT)
+
+    def rows_of(self, batch: Batch) -> Array:
+        """Each page's article; ABSENT for the draft of a new one."""
+        return find(self.articles.key, batch.pages.key)
+
+    def is_disambiguation(self, batch: Batch) -> Array:
+        return _is_disambiguation(batch, self.disambiguation_tags)
+
+    def takes_no_links(self, batch: Batch) -> Array:
+        return _has_any(batch, self.no_link_tags)
+
+
+def build_catalog(batches: Iterable[Batch], site: Site, settings: Disambiguation) -> Catalog:
+    effects = TemplateEffects.concat(batch.template_effects for batch in batches)
+    tags = Tags.concat(batch.tags for batch in batches)
+    on_a_list_page = np.concatenate([batch.pages.lists_namesakes[batch.tags.page] for batch in batches])
+    markers = disambiguation_tags(tags.key, on_a_list_page, effects, settings, site)
+    no_links, no_target = (tags_that_bring(tag_keys([switch_tag(s)]), effects) for s in (NO_LINKS, NO_TARGET))
+    articles = Articles.concat(
+        Articles(b.pages.key, b.pages.title, _is_disambiguation(b, markers), _has_any(b, no_target))
+        for b in batches
+    )
+    articles = articles.take(np.argsort(articles.key))
+    titles = _titles(articles, Redirects.concat(batch.redirects for batch in batches), site)
+    spelt = Groups(_spellings(titles.title, site))
+    return Catalog(articles, titles, spelt.keys, spelt.best(~titles.is_redirect), markers, no_links)
+
+
+def _titles(articles: Articles, redirects: Redirects, site: Site) -> Titles:
+    rows = np.arange(len(articles))
+    target = find(articles.key, hash_strings(redirects.target))
+    respelt = lookup(_spellings(articles.title, site), rows, _spellings(redirects.target, site), ABSENT)
+    titles = Titles(
+        key=np.concatenate([articles.key, hash_strings(redirects.title)]),
+        title=np.concatenate([articles.title, redirects.title]),
+        article=np.concatenate([rows, np.where(target != ABSENT, target, respelt)]),
+        is_redirect=np.arange(len(articles) + len(redirects)) >= len(articles),
+        fragment=np.concatenate([strings([""] * len(articles)), redirects.fragment]),
+    )
+    return titles.take(np.argsort(titles.key))
+
+
+def _spellings(titles: Array, site: Site) -> Array:
+    """Wikis differ on which first letters they capitalise ("ß", Georgian), so titles go through our rule too."""
+    return hash_strings([variant_key(_article_name(title, site) or title, site) for title in titles])
+
+
+def _article_name(typed: str, site: Site) -> str:
+    title = parse_title(typed, site)
+    return title.name if title and title.namespace == MAIN else ""
+
+
+def _is_disambiguation(batch: Batch, markers: Array) -> Array:
+    says_so = np.array([title.lower().endswith(DELIBERATE_QUALIFIER) for title in batch.pages.title], bool)
+    return np.asarray(_has_any(batch, markers) | says_so)
+
+
+def _has_any(batch: Batch, tags: Array) -> Array:
+    return np.bincount(batch.tags.page[among(batch.tags.key, tags)], minlength=len(batch.pages)) > 0

@@ -1,0 +1,51 @@
+"""Finds the templates and categories that mark a disambiguation page, of which MediaWiki has no notion."""
+
+from collections.abc import Callable, Iterable, Iterator
+
+import numpy as np
+
+from wikimend.arrays import Array, Groups, among
+from wikimend.index.batch import TemplateEffects
+from wikimend.index.tags import DISAMBIGUATION, category_tag, switch_tag, tag_keys, template_tag
+from wikimend.settings import Disambiguation
+from wikimend.site import CATEGORY, TEMPLATE, Site
+from wikimend.wikitext.titles import parse_title
+
+# Wikis in many languages keep the English names, and dumps often lack the template pages themselves.
+USUAL_TEMPLATES = ("Disambiguation", "Disambig")
+USUAL_CATEGORIES = ("Disambiguation", "Disambiguation pages")
+# A page's shape alone is mostly wrong. A tag that is found on little else is a marker.
+FEWEST_LIST_PAGES = 2
+LEAST_SHARE_OF_LIST_PAGES = 0.5
+
+
+def disambiguation_tags(
+    uses: Array, on_a_list_page: Array, effects: TemplateEffects, settings: Disambiguation, site: Site
+) -> Array:
+    """`uses` has a tag's key once for each page that has it."""
+    declared = [
+        switch_tag(DISAMBIGUATION),
+        *_named((*USUAL_TEMPLATES, *settings.templates), TEMPLATE, template_tag, site),
+        *_named((*USUAL_CATEGORIES, *settings.categories), CATEGORY, category_tag, site),
+    ]
+    tags = Groups(uses)
+    list_pages = tags.sum(on_a_list_page)
+    learned = (list_pages >= FEWEST_LIST_PAGES) & (list_pages >= LEAST_SHARE_OF_LIST_PAGES * tags.sizes)
+    return np.union1d(tags_that_bring(tag_keys(declared), effects), tags.keys[learned])
+
+
+def tags_that_bring(tags: Array, effects: TemplateEffects) -> Array:
+    """These tags, and the templates that lead to one through any redirects and transclusions."""
+    found = np.unique(tags)
+    while len(more := np.union1d(found, effects.template[among(effects.tag, found)])) > len(found):
+        found = more
+    return found
+
+
+def _named(names: Iterable[str], namespace: int, tag: Callable[[str], str], site: Site) -> Iterator[str]:
+    """People write these with or without their prefix."""
+    prefix = "Template" if namespace == TEMPLATE else "Category"
+    for name in names:
+        has_prefix = site.namespace_id(name.partition(":")[0]) == namespace and ":" in name
+        if title := parse_title(name if has_prefix else f"{prefix}:{name}", site):
+            yield tag(title.name)

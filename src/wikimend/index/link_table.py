@@ -1,0 +1,76 @@
+"""Turns scanned links into columns, and finds the words that each one covers."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from wikimend.arrays import Array, hash_strings
+from wikimend.index.batch import Links
+from wikimend.site import MAIN, Site
+from wikimend.tables import strings
+from wikimend.wikitext.nodes import Link, Scan
+from wikimend.wikitext.titles import variant_key
+from wikimend.wikitext.tokens import Shape, Tokens, phrase_spans
+
+LONGEST_ENDING = 4
+_LETTERS = re.compile(r"[^\W\d_]*")
+
+
+def article_links(scan: Scan) -> list[Link]:
+    return [link for link in scan.links if link.namespace == MAIN and link.name]
+
+
+def link_table(text: str, scans: Sequence[Scan], bounds: Array, tokens: Tokens, site: Site) -> Links:
+    """`text` is the pages joined, and `bounds` says where each starts in it."""
+    by_page = [article_links(scan) for scan in scans]
+    links = [link for own in by_page for link in own]
+    page = np.repeat(np.arange(len(scans)), [len(own) for own in by_page])
+    spans = np.array([(k.start, k.end, k.label_start, k.label_end) for k in links], np.int32).reshape(-1, 4)
+    _, end, label_start, label_end = (spans + bounds[page, None]).T
+    labels = [text[a:b].strip("' ") for a, b in zip(label_start.tolist(), label_end.tolist(), strict=True)]
+    in_prose = np.array([link.in_prose for link in links], bool)
+    first, stop = _label_tokens(tokens, label_start, label_end)
+    names = [link.name for link in links]
+    phrase, head, length = (
+        np.where(in_prose, as_read, as_written)
+        for as_read, as_written in zip(
+            _phrases(tokens, first, stop), _phrases(*phrase_spans(labels, site)), strict=True
+        )
+    )
+    return Links(
+        page,
+        *spans.T.copy(),
+        title_key=hash_strings(names),
+        variant_key=hash_strings([variant_key(name, site) for name in names]),
+        fragment=strings([link.fragment for link in links]),
+        piped=np.array([link.piped for link in links], bool),
+        in_prose=in_prose,
+        first=first,
+        stop=np.where(in_prose, stop, first),
+        phrase=phrase,
+        head=head,
+        length=length,
+        ending=strings([_ending(*each, text) for each in zip(links, labels, end.tolist(), strict=True)]),
+    )
+
+
+def _label_tokens(tokens: Tokens, label_start: Array, label_end: Array) -> tuple[Array, Array]:
+    """Every token that a label touches, so trails count, less the bold or italics around it."""
+    first = np.searchsorted(tokens.end, label_start, "right")
+    stop = np.maximum(np.searchsorted(tokens.start, label_end), first)
+    emphasis = (tokens.shape == Shape.BOLD) | (tokens.shape == Shape.ITALIC)
+    first = first + (emphasis[first] & (stop > first))
+    return first, stop - (emphasis[stop - 1] & (stop > first))
+
+
+def _phrases(tokens: Tokens, first: Array, stop: Array) -> tuple[Array, Array, Array]:
+    return tokens.phrase_keys(first, stop), tokens.head_keys(first, stop), stop - first
+
+
+def _ending(link: Link, label: str, end: int, text: str) -> str:
+    trail = _LETTERS.match(text, end, end + LONGEST_ENDING + 1)
+    shown = label + (trail[0] if trail else "")
+    ending = shown[len(link.name) :]
+    is_inflection = len(ending) <= LONGEST_ENDING and ending.isalpha() and ending.islower()
+    return ending if is_inflection and shown.lower().startswith(link.name.lower()) else ""

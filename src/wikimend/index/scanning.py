@@ -1,0 +1,158 @@
+"""The one stage that parses wikitext: a shard becomes a batch."""
+
+import re
+from collections.abc import Iterable, Sequence
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
+
+from wikimend.arrays import ABSENT, Array, hash_strings, offsets
+from wikimend.index.batch import Batch, Pages, Redirects, Sections, Tags, TemplateEffects
+from wikimend.index.link_table import article_links, link_table
+from wikimend.index.shards import Shard
+from wikimend.index.tags import CATEGORY_MARK, tag_keys, tags_of, template_tag
+from wikimend.site import MAIN, TEMPLATE, Site
+from wikimend.tables import strings
+from wikimend.wikitext.layout import lay_out
+from wikimend.wikitext.nodes import Heading, Scan
+from wikimend.wikitext.scanner import scan, transcluded
+from wikimend.wikitext.titles import parse_title, without_qualifier
+from wikimend.wikitext.tokens import Tokens, phrase_keys, tokenise
+
+_LEAD = Heading(start=0, end=0, level=0, text="", anchor="")
+_LIST_ITEM = re.compile(r"^[*#].*", re.MULTILINE)
+_PROSE_OF_A_LIST_PAGE = 600  # characters outside its items and masks
+
+
+class _Article(NamedTuple):
+    row: int
+    title: str
+    text: str
+    scan: Scan
+
+
+def scan_shard(shard: Shard, site: Site) -> Batch:
+    scanned = [
+        _Article(row, shard.title[row], shard.text[row], scan(shard.text[row], site, shard.title[row]))
+        for row in np.flatnonzero(shard.namespace == MAIN).tolist()
+    ]
+    redirects = [page for page in scanned if shard.is_redirect[page.row] or page.scan.redirect]
+    articles = [page for page in scanned if not (shard.is_redirect[page.row] or page.scan.redirect)]
+    text = "".join(article.text + "\n" for article in articles)
+    bounds = offsets(np.array([len(article.text) + 1 for article in articles], np.int64))
+    scans = [article.scan for article in articles]
+    tokens = _tokens(text, scans, bounds, site)
+    return Batch(
+        pages=_pages(shard, articles, bounds, tokens),
+        tokens=tokens,
+        layout=lay_out(tokens),
+        links=link_table(text, scans, bounds, tokens, site),
+        sections=_sections(scans, bounds, tokens, site),
+        tags=_tags(scans),
+        redirects=_redirects(shard, redirects, site),
+        template_effects=_template_effects(shard, site),
+    )
+
+
+def _tokens(text: str, scans: Sequence[Scan], bounds: Array, site: Site) -> Tokens:
+    masks = _shifted([each.masks for each in scans], bounds, 3)
+    brackets = [
+        [span for k in each.links if k.in_prose for span in ((k.start, k.label_start), (k.label_end, k.end))]
+        for each in scans
+    ]
+    return tokenise(text, site, masks, _shifted(brackets, bounds, 2))
+
+
+def _shifted(spans_by_page: Sequence[Sequence[Iterable[int]]], bounds: Array, width: int) -> Array:
+    """All pages' rows, with the offsets in their first two columns moved into the joined text."""
+    rows = np.fromiter(chain.from_iterable(chain.from_iterable(spans_by_page)), np.int64).reshape(-1, width)
+    rows[:, :2] += np.repeat(bounds[:-1], [len(spans) for spans in spans_by_page])[:, None]
+    return rows
+
+
+def _pages(shard: Shard, articles: Sequence[_Article], bounds: Array, tokens: Tokens) -> Pages:
+    rows = np.array([article.row for article in articles], np.int64)
+    token_bounds = np.searchsorted(tokens.start, bounds)
+    return Pages(
+        key=hash_strings(shard.title[rows]),
+        title=shard.title[rows],
+        id=shard.id[rows],
+        shard_row=rows,
+        origin=bounds[:-1],
+        first_token=token_bounds[:-1],
+        stop_token=token_bounds[1:],
+        lists_namesakes=np.array([_lists_namesakes(article) for article in articles], bool),
+    )
+
+
+def _lists_namesakes(article: _Article) -> bool:
+    """Whether the page is little but a list, whose items repeat its title."""
+    name = without_qualifier(article.title).casefold()
+    links = article_links(article.scan)
+    if not any(name in link.name.casefold() and "/" not in link.name for link in links if link.in_prose):
+        return False
+    items = _LIST_ITEM.findall(article.text)
+    repeats = sum("[[" in item and name in item.casefold() for item in items)
+    masked = sum(mask.end - mask.start for mask in article.scan.masks)
+    prose = len(article.text) - masked - sum(map(len, items))
+    return len(items) >= 2 and 2 * repeats >= len(items) and prose < _PROSE_OF_A_LIST_PAGE
+
+
+def _sections(scans: Sequence[Scan], bounds: Array, tokens: Tokens, site: Site) -> Sections:
+    headings = [heading for each in scans for heading in (_LEAD, *each.headings)]
+    page = np.repeat(np.arange(len(scans)), [len(each.headings) + 1 for each in scans])
+    start = np.array([heading.start for heading in headings], np.int64)
+    texts = [heading.text for heading in headings]
+    return Sections(
+        page=page,
+        start=start,
+        level=np.array([heading.level for heading in headings], np.int8),
+        heading=strings(texts),
+        anchor=strings([heading.anchor for heading in headings]),
+        key=phrase_keys(texts, site),
+        parent=np.array(_parents(headings), np.int64),
+        first_token=np.searchsorted(tokens.start, start + bounds[page]),
+    )
+
+
+def _parents(headings: Sequence[Heading]) -> list[int]:
+    parents: list[int] = []
+    for row, heading in enumerate(headings):
+        parent = row - 1
+        while parent != ABSENT and headings[parent].level >= heading.level:
+            parent = parents[parent]
+        parents.append(parent if parent != ABSENT and headings[parent].level else ABSENT)
+    return parents
+
+
+def _tags(scans: Sequence[Scan]) -> Tags:
+    by_page = [tags_of(each) for each in scans]
+    tags = list(chain.from_iterable(by_page))
+    return Tags(
+        page=np.repeat(np.arange(len(scans)), [len(own) for own in by_page]),
+        key=tag_keys(tags),
+        is_category=np.array([tag.startswith(CATEGORY_MARK) for tag in tags], bool),
+    )
+
+
+def _redirects(shard: Shard, pages: Sequence[_Article], site: Site) -> Redirects:
+    targets, fragments = [], []
+    for page in pages:
+        # A dump's own <redirect title> drops the fragment, and a local word for #REDIRECT may be unknown.
+        link = page.scan.redirect or next(iter(page.scan.links), None)
+        target = parse_title(shard.redirect[page.row], site) if shard.redirect[page.row] else link
+        targets.append(target.name if target and target.namespace == MAIN else "")
+        fragments.append(link.fragment if link else "")
+    return Redirects(strings([page.title for page in pages]), strings(targets), strings(fragments))
+
+
+def _template_effects(shard: Shard, site: Site) -> TemplateEffects:
+    templates, tags = [], []
+    for row in np.flatnonzero(shard.namespace == TEMPLATE):
+        shown = scan(transcluded(shard.text[row]), site, shard.title[row])
+        is_redirect = shard.is_redirect[row] or shown.redirect
+        effects = [template_tag(link.name) for link in shown.links[:1]] if is_redirect else tags_of(shown)
+        templates += [template_tag(shard.title[row].partition(":")[2])] * len(effects)
+        tags += effects
+    return TemplateEffects(tag_keys(templates), tag_keys(tags))

@@ -1,0 +1,97 @@
+"""The rebuildable part of a workspace: finished stages, each named for what it was built from."""
+
+import hashlib
+import json
+import shutil
+import uuid
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, fields, is_dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any, Generic, TypeVar
+
+from wikimend.site import Site
+from wikimend.tables import Stored
+
+T = TypeVar("T", bound=Stored)
+PACKAGE = Path(__file__).parent.parent
+
+
+@dataclass(frozen=True)
+class Artifact(Generic[T]):
+    """A stage's result on disk. It is small enough to send to a worker, which loads what it names."""
+
+    kind: type[T]
+    path: Path
+    key: str  # equal keys mean equal content
+
+    def load(self) -> T:
+        return self.kind.load(self.path)
+
+
+@dataclass(frozen=True)
+class Parts(Generic[T]):
+    """One artifact for each shard. Iterating loads them one at a time."""
+
+    artifacts: Sequence[Artifact[T]]
+
+    def __iter__(self) -> Iterator[T]:
+        return (artifact.load() for artifact in self.artifacts)
+
+
+class Store:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+
+    def artifact(self, kind: type[T], stage: str, *inputs: object) -> Artifact[T]:
+        key = fingerprint(code_version(), stage, *inputs)
+        return Artifact(kind, self.folder / f"{stage.rpartition('.')[2]}-{key}", key)
+
+    def keep_only(self, names: Iterable[str]) -> None:
+        for name in {path.name for path in self.folder.iterdir()} - set(names):
+            _remove(self.folder / name)
+
+
+def write_whole(path: Path, write: Callable[[Path], object]) -> None:
+    """Write a file or folder under another name and then rename it, so that none is ever seen half done."""
+    partial = path.with_name(f"partial-{uuid.uuid4().hex}")
+    try:
+        write(partial)
+        partial.replace(path)
+    finally:
+        _remove(partial)
+
+
+def fingerprint(*inputs: object) -> str:
+    return hashlib.sha256(json.dumps(inputs, default=_describe).encode()).hexdigest()[:24]
+
+
+def file_digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()[:24]
+
+
+@cache
+def code_version() -> str:
+    """A digest of the code and the bundled models: unlike a version number, it cannot be left behind."""
+    return fingerprint(*map(file_digest, sorted([*PACKAGE.rglob("*.py"), *PACKAGE.rglob("*.ubj")])))
+
+
+def _describe(value: Any) -> object:
+    if isinstance(value, Artifact):
+        return value.key
+    if isinstance(value, Site):
+        return value.to_json()
+    if is_dataclass(value):
+        return [getattr(value, field.name) for field in fields(value)]
+    raise TypeError(f"a stage cannot depend on a {type(value).__name__}")
+
+
+def _remove(path: Path) -> None:
+    """A file that a reader still has mapped cannot go on Windows; the next run takes it."""
+    if path.is_dir():
+        shutil.rmtree(path, ignore_errors=True)
+    else:
+        with suppress(OSError):
+            path.unlink()

@@ -1,0 +1,100 @@
+"""The index: the stages that build it, and the view of it that detectors get."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from wikimend.index.batch import Batch
+from wikimend.index.build import Build
+from wikimend.index.catalog import Catalog, build_catalog
+from wikimend.index.graph import Graph, build_graph
+from wikimend.index.habits import Habits, learn_habits, observe_habits
+from wikimend.index.names import Names, build_names
+from wikimend.index.scanning import scan_shard
+from wikimend.index.shards import Shard, Source
+from wikimend.index.store import Artifact, Parts
+from wikimend.index.vectors import (
+    Profiles,
+    Vocabularies,
+    build_vocabularies,
+    count_words,
+    gather_profiles,
+    profile_pages,
+)
+from wikimend.settings import Settings
+from wikimend.site import Site
+
+
+@dataclass(frozen=True)
+class WikiFiles:
+    """The tables that cover the whole wiki. As a stage's input it arrives as a `Wiki`."""
+
+    site: Site
+    catalog: Artifact[Catalog]
+    names: Artifact[Names]
+    graph: Artifact[Graph]
+    habits: Artifact[Habits]
+    vocabularies: Artifact[Vocabularies]
+    profiles: Artifact[Profiles]
+
+    def load(self) -> "Wiki":
+        return Wiki(self)
+
+
+class Wiki:
+    """Loads each table when it is first wanted."""
+
+    def __init__(self, files: WikiFiles) -> None:
+        self.site = files.site
+        self._files = files
+
+    @cached_property
+    def catalog(self) -> Catalog:
+        return self._files.catalog.load()
+
+    @cached_property
+    def names(self) -> Names:
+        return self._files.names.load()
+
+    @cached_property
+    def graph(self) -> Graph:
+        return self._files.graph.load()
+
+    @cached_property
+    def habits(self) -> Habits:
+        return self._files.habits.load()
+
+    @cached_property
+    def vocabularies(self) -> Vocabularies:
+        return self._files.vocabularies.load()
+
+    @cached_property
+    def profiles(self) -> Profiles:
+        return self._files.profiles.load()
+
+
+@dataclass(frozen=True)
+class Index:
+    wiki: WikiFiles
+    shards: Parts[Shard]
+    batches: Parts[Batch]
+    profiles: Parts[Profiles]
+
+
+def build_index(build: Build, source: Source, settings: Settings) -> Index:
+    site = source.site
+    batches = build.map("Scanning pages", scan_shard, [source.shards], site)
+    catalog = build.run("Listing titles", build_catalog, batches, site, settings.disambiguation)
+    words = build.map("Counting words", count_words, [batches])
+    vocabularies = build.run("Counting words", build_vocabularies, batches, words, catalog)
+    profiles = build.map("Profiling pages", profile_pages, [batches, words], vocabularies)
+    observations = build.map("Studying habits", observe_habits, [batches])
+    wiki = WikiFiles(
+        site=site,
+        catalog=catalog,
+        names=build.run("Collecting names", build_names, batches, catalog, site),
+        graph=build.run("Following links", build_graph, batches, catalog),
+        habits=build.run("Studying habits", learn_habits, observations),
+        vocabularies=vocabularies,
+        profiles=build.run("Profiling pages", gather_profiles, batches, profiles),
+    )
+    return Index(wiki, source.shards, batches, profiles)

@@ -1,0 +1,1 @@
+"""Counts and models that know no wiki."""

@@ -1,0 +1,62 @@
+"""Gradient-boosted trees, stored in XGBoost's own format."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+import numpy as np
+
+from wikimend.arrays import Array
+from wikimend.learning.features import Examples, Features
+from wikimend.tables import Stored
+
+if TYPE_CHECKING:
+    import xgboost
+
+
+START = "starting_odds"
+
+
+def _start(features: Features) -> Array | None:
+    """Given a feature of this name, in log-odds, the trees learn only what to add to it."""
+    return features[START] if START in features.names else None
+
+
+class Trees(Stored):
+    """XGBoost is imported on first use: that takes a second, which a run with nothing to redo can spare."""
+
+    def __init__(self, booster: "xgboost.Booster") -> None:
+        booster.set_param("nthread", 1)  # shards are the unit of parallel work
+        self._booster = booster
+
+    @classmethod
+    def fit(cls, examples: Examples, rounds: int, options: Mapping[str, Any]) -> Self:
+        """On one thread, since the order of sums would otherwise let the number of cores change the model."""
+        import xgboost
+
+        features = examples.features
+        data = xgboost.QuantileDMatrix(
+            features.values,
+            examples.label,
+            weight=examples.weight,
+            base_margin=_start(features),
+            feature_names=features.names,
+            max_bin=options.get("max_bin"),
+            nthread=1,
+        )
+        return cls(xgboost.train({"objective": "binary:logistic", "nthread": 1, **options}, data, rounds))
+
+    def predict(self, features: Features) -> Array:
+        if not len(features.values):
+            return np.empty(0, np.float32)
+        values = features.only(list(self._booster.feature_names or ())).values
+        return np.asarray(self._booster.inplace_predict(values, base_margin=_start(features), validate_features=False))
+
+    def save(self, path: Path) -> None:
+        path.write_bytes(self._booster.save_raw("ubj"))
+
+    @classmethod
+    def load(cls, path: Path) -> Self:
+        import xgboost
+
+        return cls(xgboost.Booster(model_file=bytearray(path.read_bytes())))

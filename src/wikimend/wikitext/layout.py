@@ -1,0 +1,79 @@
+"""Where each token stands: its line and sentence, and whether in a list, emphasis or a quotation."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from wikimend.arrays import Array, covered, offsets
+from wikimend.tables import Table
+from wikimend.wikitext.tokens import Shape, Tokens
+
+_FULL_STOPS = ".!?"  # end a sentence only where no word follows hard upon them
+_WIDE_STOPS = "。\uff01\uff1f।۔።။"
+_LIST_MARKS = "*#:;"
+_PAIRED_QUOTES = ("「」", "『』")
+# Languages use these either way round, so spacing tells which one opens.
+_QUOTES = '"“”„«»'
+
+
+@dataclass(frozen=True)
+class Layout(Table):
+    """One row a token."""
+
+    line: Array
+    sentence: Array
+    opens_sentence: Array  # no word of its sentence stands before it, so its capital says nothing
+    in_list: Array
+    in_term: Array  # `; Term :`, up to and with the colon
+    in_bold: Array
+    in_italics: Array
+    quoted_words: Array  # the length of the quotation that it stands in, or 0
+
+
+def lay_out(tokens: Tokens) -> Layout:
+    newline = tokens.shape == Shape.NEWLINE
+    line, line_first = _runs_ended_by(newline)
+    word_follows = np.roll(tokens.is_word & ~tokens.spaced, -1)
+    stops = newline | tokens.is_any(_WIDE_STOPS) | (tokens.is_any(_FULL_STOPS) & ~word_follows)
+    sentence, sentence_first = _runs_ended_by(stops)
+    here = np.arange(len(tokens))
+    return Layout(
+        line=line,
+        sentence=sentence,
+        opens_sentence=tokens.count(tokens.is_word, sentence_first, here) == 0,
+        in_list=tokens.is_any(_LIST_MARKS)[line_first],
+        in_term=tokens.is_any(";")[line_first] & (tokens.count(tokens.is_any(":"), line_first, here) == 0),
+        in_bold=tokens.count(tokens.shape == Shape.BOLD, line_first, here) % 2 == 1,
+        in_italics=tokens.count(tokens.shape == Shape.ITALIC, line_first, here) % 2 == 1,
+        quoted_words=_quoted_words(tokens, line),
+    )
+
+
+def _runs_ended_by(ends: Array) -> tuple[Array, Array]:
+    """For each token, the number of its run, and that run's first token."""
+    run = offsets(ends)[:-1].astype(np.int32)
+    return run, np.concatenate([[0], np.flatnonzero(ends) + 1])[run]
+
+
+def _quoted_words(tokens: Tokens, line: Array) -> Array:
+    lengths = np.zeros(len(tokens), np.int32)
+    for marks, opens in _quotation_marks(tokens):
+        at = np.flatnonzero(marks)
+        is_pair = opens[at[:-1]] & ~opens[at[1:]] & (line[at[:-1]] == line[at[1:]])
+        first, stop = at[:-1][is_pair] + 1, at[1:][is_pair]
+        inside = covered(first, stop, len(tokens))
+        words = np.repeat(tokens.count(tokens.is_word, first, stop), stop - first)
+        lengths[inside] = np.maximum(lengths[inside], words)
+    return lengths
+
+
+def _quotation_marks(tokens: Tokens) -> list[tuple[Array, Array]]:
+    """For each family of marks: which tokens are one, and which of them open a quotation."""
+    space_after = np.roll(tokens.spaced | (tokens.shape == Shape.NEWLINE), -1)
+    after_break = np.roll((tokens.shape >= Shape.ITALIC) | tokens.is_any("([\u2014" + _LIST_MARKS), 1)
+    word_next = np.roll(tokens.is_word, -1)
+    opens = ~space_after & (tokens.spaced | (after_break & word_next))
+    opens |= tokens.is_any("„") | (tokens.is_any("«") & tokens.spaced & space_after)  # French spaces its marks
+    opens |= tokens.is_any("“") & np.roll(tokens.shape == Shape.GLYPH, -1)
+    families = [(tokens.is_any(_QUOTES), opens)]
+    return families + [(tokens.is_any(pair), tokens.is_any(pair[0])) for pair in _PAIRED_QUOTES]
