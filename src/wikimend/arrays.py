@@ -91,7 +91,7 @@ def find(sorted_keys: Array, queries: Array) -> Array:
 
 
 def among(queries: Array, keys: Array) -> Array:
-    return np.asarray(find(np.sort(keys), queries) != ABSENT)
+    return find(np.sort(keys), queries) != ABSENT
 
 
 def pick(values: Array, positions: Array, default: float | str = 0) -> Array:
@@ -117,7 +117,7 @@ def run_starts(keys: Array) -> Array:
 
 def ratio(top: Array, bottom: Array) -> Array:
     """`top / bottom`, and NaN, which the models read as "unknown", where there is nothing to divide by."""
-    return np.asarray(np.divide(top, bottom, out=np.full(len(top), np.nan), where=bottom > 0))
+    return np.divide(top, bottom, out=np.full(len(top), np.nan), where=bottom > 0)
 
 
 class Groups:
@@ -133,10 +133,10 @@ class Groups:
         self.of_row: Array = self._unsorted(np.cumsum(starts) - 1)
 
     def sum(self, values: Array) -> Array:
-        return np.asarray(np.add.reduceat(values[self._order], self._starts, dtype=np.float64))
+        return np.add.reduceat(values[self._order], self._starts, dtype=np.float64)
 
     def max(self, values: Array) -> Array:
-        return np.asarray(np.maximum.reduceat(values[self._order], self._starts))
+        return np.maximum.reduceat(values[self._order], self._starts)
 
     def best(self, values: Array) -> Array:
         """Each group's first row that has its greatest value."""

@@ -93,4 +93,4 @@ def _to_arrow(column: Array) -> pa.Array:
 def _from_arrow(column: pa.Array) -> Array:
     if pa.types.is_fixed_size_list(column.type):
         return _from_arrow(column.values).reshape(-1, column.type.list_size)
-    return np.asarray(column.to_numpy(zero_copy_only=False))
+    return column.to_numpy(zero_copy_only=False)

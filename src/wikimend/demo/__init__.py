@@ -14,7 +14,7 @@ from wikimend.sources.export import write_dump
 from wikimend.sources.page import Page
 
 _NAMESPACES = {"": MAIN, "File": FILE, "Template": TEMPLATE, "Category": CATEGORY}
-_SITE = Site(
+SITE = Site(
     name="Coffee wiki",
     namespaces=tuple(Namespace(number, name) for name, number in _NAMESPACES.items()),
 )
@@ -25,7 +25,7 @@ _REDIRECT = re.compile(r"#REDIRECT \[\[([^#\]]+)")  # a dump names the target wi
 
 def write_demo_dump(path: Path) -> None:
     """Write the demo wiki to `path` as an uncompressed XML dump."""
-    write_dump(path, _SITE, _pages())
+    write_dump(path, SITE, _pages())
 
 
 def _pages() -> Iterator[Page]:

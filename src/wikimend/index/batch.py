@@ -50,7 +50,10 @@ class Links(Table):
     phrase: Array  # their key, wherever the link stands
     head: Array  # the key of their first two tokens
     length: Array  # in tokens
-    ending: Array  # "s" in [[apple]]s and in [[Apple|apples]]
+    trail: Array  # the letters right after the brackets, whether or not this wiki joins them
+    inflection: (
+        Array  # how the words differ from the title: "y>ies" for [[Berry|berries]], ">s" for [[pear]]s
+    )
 
 
 @dataclass(frozen=True)

@@ -4,29 +4,49 @@ import signal
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor, as_completed
 from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Protocol, get_type_hints, runtime_checkable
+from typing import Any, Generic, Protocol, get_type_hints
 
 import loky
 
-from wikimend.index.store import Artifact, Parts, Store, T, write_whole
+from wikimend.index.store import Artifact, Loadable, Parts, Store, T, write_whole
 from wikimend.progress import Progress
 
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")
 
 
-@runtime_checkable
-class Loadable(Protocol):
-    """An input that stands for something on disk."""
+class Runner(Protocol):
+    def map(
+        self, label: str, stage: Callable[..., T], each: Sequence[Parts[Any]], *shared: object
+    ) -> Parts[T]: ...
 
-    def load(self) -> object: ...
+
+@dataclass(frozen=True)
+class Held(Generic[T]):
+    """A result that stays in memory."""
+
+    value: T
+
+    def load(self) -> T:
+        return self.value
+
+
+class InMemory:
+    """Runs stages here and now, and stores nothing: a draft is a batch of one."""
+
+    def map(
+        self, label: str, stage: Callable[..., T], each: Sequence[Parts[Any]], *shared: object
+    ) -> Parts[T]:
+        loaded = _loaded(shared)
+        return Parts([Held(stage(*own, *loaded)) for own in zip(*each, strict=True)])
 
 
 class Build:
     """One run over a store. A stage whose result is already there is not run again."""
 
-    def __init__(self, store: Store, progress: Progress, executor: Executor | None, jobs: int) -> None:
-        self.store, self.progress, self.jobs = store, progress, jobs
+    def __init__(self, store: Store, progress: Progress, executor: Executor | None) -> None:
+        self.store, self.progress = store, progress
         self.used: set[str] = set()
         self._executor = executor
 
@@ -56,7 +76,7 @@ class Build:
                 self.progress.reach(done)
         return Parts(results)
 
-    def _perform_all(self, stage: Callable[..., T], calls: dict[Path, tuple[Any, ...]]) -> Iterator[None]:
+    def _perform_all(self, stage: Callable[..., T], calls: dict[Path, tuple[Any, ...]]) -> Iterator[Path]:
         if self._executor is None or len(calls) == 1:
             return (_perform(stage, inputs, path) for path, inputs in calls.items())
         futures = [self._executor.submit(_perform, stage, inputs, path) for path, inputs in calls.items()]
@@ -74,12 +94,12 @@ def local_build(store: Store, progress: Progress, jobs: int) -> Iterator[Build]:
     """A build on this machine's cores; 0 jobs means all of them. Workers start when first needed."""
     jobs = jobs or loky.cpu_count()
     if jobs == 1:
-        yield Build(store, progress, None, jobs)
+        yield Build(store, progress, None)
         return
     # Unlike the standard pool, loky neither forks nor imports the calling script again.
     pool = loky.ProcessPoolExecutor(jobs, initializer=_leave_interrupts_to_parent, env=_ONE_THREAD)
     try:
-        yield Build(store, progress, pool, jobs)
+        yield Build(store, progress, pool)
     finally:
         pool.shutdown(kill_workers=True)
 
@@ -88,6 +108,10 @@ def _leave_interrupts_to_parent() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 
 
-def _perform(stage: Callable[..., T], inputs: Sequence[object], path: Path) -> None:
-    result = stage(*(each.load() if isinstance(each, Loadable) else each for each in inputs))
-    write_whole(path, result.save)
+def _perform(stage: Callable[..., T], inputs: Sequence[object], path: Path) -> Path:
+    write_whole(path, stage(*_loaded(inputs)).save)
+    return path
+
+
+def _loaded(inputs: Sequence[object]) -> list[object]:
+    return [each.load() if isinstance(each, Loadable) else each for each in inputs]

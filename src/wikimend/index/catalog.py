@@ -23,6 +23,7 @@ class Articles(Table):
 
     key: Array
     title: Array
+    id: Array
     is_disambiguation: Array
     is_no_target: Array  # __NOAUTOLINKTARGET__
 
@@ -49,17 +50,21 @@ class Catalog(Bundle):
 
     def title_rows(self, title_keys: Array, variant_keys: Array) -> Array:
         exact = find(self.titles.key, title_keys)
-        return np.where(exact != ABSENT, exact, pick(self.spelt_title, find(self.spellings, variant_keys), ABSENT))
+        return np.where(
+            exact != ABSENT, exact, pick(self.spelt_title, find(self.spellings, variant_keys), ABSENT)
+        )
 
     def targets(self, links: Links) -> Array:
         """The article that each link shows. Like MediaWiki, this follows one redirect."""
         return pick(self.titles.article, self.title_rows(links.title_key, links.variant_key), ABSENT)
 
-    def resolve(self, typed: Sequence[str], site: Site) -> Array:
-        """The article that each title reaches when it is typed in a link."""
+    def typed_rows(self, typed: Sequence[str], site: Site) -> Array:
+        """The row of `titles` that each text reaches when it is typed in a link."""
         names = [_article_name(title, site) for title in typed]
-        rows = self.title_rows(hash_strings(names), hash_strings([variant_key(name, site) for name in names]))
-        return pick(self.titles.article, rows, ABSENT)
+        return self.title_rows(hash_strings(names), hash_strings([variant_key(name, site) for name in names]))
+
+    def resolve(self, typed: Sequence[str], site: Site) -> Array:
+        return pick(self.titles.article, self.typed_rows(typed, site), ABSENT)
 
     def rows_of(self, batch: Batch) -> Array:
         """Each page's article; ABSENT for the draft of a new one."""
@@ -79,7 +84,9 @@ def build_catalog(batches: Iterable[Batch], site: Site, settings: Disambiguation
     markers = disambiguation_tags(tags.key, on_a_list_page, effects, settings, site)
     no_links, no_target = (tags_that_bring(tag_keys([switch_tag(s)]), effects) for s in (NO_LINKS, NO_TARGET))
     articles = Articles.concat(
-        Articles(b.pages.key, b.pages.title, _is_disambiguation(b, markers), _has_any(b, no_target))
+        Articles(
+            b.pages.key, b.pages.title, b.pages.id, _is_disambiguation(b, markers), _has_any(b, no_target)
+        )
         for b in batches
     )
     articles = articles.take(np.argsort(articles.key))
@@ -103,7 +110,7 @@ def _titles(articles: Articles, redirects: Redirects, site: Site) -> Titles:
 
 
 def _spellings(titles: Array, site: Site) -> Array:
-    """Wikis differ on which first letters they capitalise ("ß", Georgian), so titles go through our rule too."""
+    """Wikis differ on which first letters they capitalise ("ß", Georgian), so titles take our rule too."""
     return hash_strings([variant_key(_article_name(title, site) or title, site) for title in titles])
 
 
@@ -114,7 +121,7 @@ def _article_name(typed: str, site: Site) -> str:
 
 def _is_disambiguation(batch: Batch, markers: Array) -> Array:
     says_so = np.array([title.lower().endswith(DELIBERATE_QUALIFIER) for title in batch.pages.title], bool)
-    return np.asarray(_has_any(batch, markers) | says_so)
+    return _has_any(batch, markers) | says_so
 
 
 def _has_any(batch: Batch, tags: Array) -> Array:

@@ -21,13 +21,13 @@ class Graph(Bundle):
     in_links: Tally  # by `mix(article)`: pages that link to it in prose; that link to it anywhere
 
     def has_link(self, sources: Array, targets: Array) -> Array:
-        return np.asarray(find(self.edges, _edges(sources, targets)) != ABSENT)
+        return find(self.edges, _edges(sources, targets)) != ABSENT
 
     def sources_of(self, article: int) -> Array:
-        return np.asarray(self.edges[self.edge_targets() == article] >> _SHIFT)
+        return self.edges[self.edge_targets() == article] >> _SHIFT
 
     def edge_targets(self) -> Array:
-        return np.asarray(self.edges & (2**_SHIFT - 1))
+        return self.edges & (2**_SHIFT - 1)
 
     def out_degree(self, articles: Array) -> Array:
         return pick(np.diff(self.first_edge), articles)

@@ -7,14 +7,16 @@ from string import ascii_lowercase
 
 import numpy as np
 
-from wikimend.arrays import Array, Groups, among, pick, run_starts
-from wikimend.index.batch import Batch
+from wikimend.arrays import ABSENT, Array, Groups, among, combine, pick, run_starts
+from wikimend.index.batch import Batch, Links
+from wikimend.index.neighbours import name_neighbours, neighbour_keys
+from wikimend.learning.tally import Tally
 from wikimend.tables import Bundle, Table
 from wikimend.wikitext.nodes import MaskKind
 from wikimend.wikitext.tokens import Shape
 
 FEWEST_SIGHTINGS = 3  # before something counts as a habit
-ABUTTING_SHARE = 0.01  # of prose links
+ABUTTING_SHARE = 0.005  # of prose links
 CLOSING_SHARE = 0.15  # the most of a page's paragraphs that may follow a reference section
 FOOTNOTES_WEIGHT = 0.625  # a bare template is weaker evidence than citations, since any section may be one
 LINKED_LINES_SHARE = 0.35  # above this, editors do link under that heading, as in a discography
@@ -31,6 +33,7 @@ class SectionUses(Table):
 @dataclass(frozen=True)
 class Observations(Bundle):
     sections: SectionUses
+    neighbours: Tally
     trails: list[str]
     prose_links: int
     abutting_links: int
@@ -39,6 +42,7 @@ class Observations(Bundle):
 @dataclass(frozen=True)
 class Habits(Bundle):
     reference_headings: Array
+    neighbours: Tally  # by `neighbour_keys`: pages on which that word stands beside a link
     trail_letters: str  # those that the wiki's text shows to work after a link's brackets
     abuts_links: bool  # whether editors put one link hard against another
 
@@ -52,8 +56,13 @@ class Habits(Bundle):
 
 def observe_habits(batch: Batch) -> Observations:
     links = batch.links.take(batch.links.in_prose)
-    trails = [ending for ending in links.ending[~links.piped].tolist() if ending]
-    return Observations(_section_uses(batch), trails, len(links), int((links.stop[:-1] == links.first[1:]).sum()))
+    return Observations(
+        sections=_section_uses(batch),
+        neighbours=_neighbours(batch, links.take(links.stop > links.first)),
+        trails=[trail for trail in links.trail.tolist() if trail],
+        prose_links=len(links),
+        abutting_links=int((links.stop[:-1] == links.first[1:]).sum()),
+    )
 
 
 def learn_habits(observations: Iterable[Observations]) -> Habits:
@@ -61,9 +70,19 @@ def learn_habits(observations: Iterable[Observations]) -> Habits:
     abutting = sum(each.abutting_links for each in seen)
     return Habits(
         reference_headings=_reference_headings(SectionUses.concat(each.sections for each in seen)),
+        neighbours=Tally.merge(each.neighbours for each in seen),
         trail_letters=_trail_letters(trail for each in seen for trail in each.trails),
-        abuts_links=abutting >= max(FEWEST_SIGHTINGS, ABUTTING_SHARE * sum(each.prose_links for each in seen)),
+        abuts_links=abutting
+        >= max(FEWEST_SIGHTINGS, ABUTTING_SHARE * sum(each.prose_links for each in seen)),
     )
+
+
+def _neighbours(batch: Batch, links: Links) -> Tally:
+    sides = name_neighbours(batch, links.first, links.stop)
+    present = np.concatenate(sides) != ABSENT
+    keys, page = np.concatenate(neighbour_keys(batch, *sides))[present], np.tile(links.page, 2)[present]
+    once = Groups(combine(keys, page)).first
+    return Tally.of(keys[once], batch.pages.fold[page[once]], np.ones(len(once)))
 
 
 def _trail_letters(trails: Iterable[str]) -> str:
@@ -77,7 +96,7 @@ def _reference_headings(uses: SectionUses) -> Array:
     headings = Groups(uses.heading)
     mostly_sources = 2 * headings.sum(uses.lists_sources) >= headings.sizes
     seldom_linked = headings.sum(uses.linked_lines) <= LINKED_LINES_SHARE * headings.sum(uses.lines)
-    return np.asarray(headings.keys[mostly_sources & seldom_linked])
+    return headings.keys[mostly_sources & seldom_linked]
 
 
 def _section_uses(batch: Batch) -> SectionUses:
@@ -97,10 +116,15 @@ def _section_uses(batch: Batch) -> SectionUses:
     is_text = is_item | (words > 0)
     has_link = np.isin(np.arange(len(first)), batch.layout.line[batch.links.first[batch.links.in_prose]])
     has_year = lines_with((tokens.shape == Shape.NUMBER) & (tokens.letters == 4))
-    has_template, has_note = lines_with(tokens.is_mask(MaskKind.TEMPLATE)), lines_with(tokens.is_mask(MaskKind.REFERENCE))
+    has_template, has_note = (
+        lines_with(tokens.is_mask(MaskKind.TEMPLATE)),
+        lines_with(tokens.is_mask(MaskKind.REFERENCE)),
+    )
     has_address = lines_with(tokens.is_mask(MaskKind.EXTERNAL))
     names_work = has_year & lines_with(batch.layout.in_italics | (batch.layout.quoted_words > 0))
-    cites = (has_address & (is_item | (words < 4))) | (is_item & ~has_link & (names_work | (has_template & (words < 3))))
+    cites = (has_address & (is_item | (words < 4))) | (
+        is_item & ~has_link & (names_work | (has_template & (words == 0)))
+    )
     lines = by_section(is_text | cites)
     page_has_notes = (np.bincount(sections.page, by_section(has_note), len(batch.pages)) > 0)[sections.page]
     holds_notes = (lines == 0) & (by_section(has_note | has_template) > 0) & page_has_notes
@@ -108,10 +132,10 @@ def _section_uses(batch: Batch) -> SectionUses:
     evidence = np.maximum(holds_citations, FOOTNOTES_WEIGHT * holds_notes)
     lists_sources = evidence * _closes_page(sections.page, by_section(words * ~is_item))
     uses = SectionUses(sections.key, lists_sources, lines, by_section(has_link))
-    return uses.take(sections.level > 0)
+    return uses.take((sections.level > 0) & (sections.parent == ABSENT))
 
 
 def _closes_page(page: Array, words: Array) -> Array:
     pages = Groups(page)
     total = pages.sum(words)[pages.of_row]
-    return np.asarray(total - pages.earlier(words.astype(np.int64)) <= CLOSING_SHARE * total)
+    return total - pages.earlier(words.astype(np.int64)) <= CLOSING_SHARE * total

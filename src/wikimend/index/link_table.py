@@ -9,12 +9,14 @@ from wikimend.arrays import Array, hash_strings
 from wikimend.index.batch import Links
 from wikimend.site import MAIN, Site
 from wikimend.tables import strings
+from wikimend.wikitext.linking import LONGEST_TRAIL
 from wikimend.wikitext.nodes import Link, Scan
 from wikimend.wikitext.titles import variant_key
 from wikimend.wikitext.tokens import Shape, Tokens, phrase_spans
 
-LONGEST_ENDING = 4
-_LETTERS = re.compile(r"[^\W\d_]*")
+SHORTEST_STEM = 3
+LONGEST_DROPPED = 2
+_LETTERS = re.compile(rf"[^\W\d_]{{1,{LONGEST_TRAIL}}}\b")
 
 
 def article_links(scan: Scan) -> list[Link]:
@@ -29,6 +31,7 @@ def link_table(text: str, scans: Sequence[Scan], bounds: Array, tokens: Tokens, 
     spans = np.array([(k.start, k.end, k.label_start, k.label_end) for k in links], np.int32).reshape(-1, 4)
     _, end, label_start, label_end = (spans + bounds[page, None]).T
     labels = [text[a:b].strip("' ") for a, b in zip(label_start.tolist(), label_end.tolist(), strict=True)]
+    trails = [_trail(text, at) for at in end.tolist()]
     in_prose = np.array([link.in_prose for link in links], bool)
     first, stop = _label_tokens(tokens, label_start, label_end)
     names = [link.name for link in links]
@@ -39,8 +42,11 @@ def link_table(text: str, scans: Sequence[Scan], bounds: Array, tokens: Tokens, 
         )
     )
     return Links(
-        page,
-        *spans.T.copy(),
+        page=page,
+        start=spans[:, 0],
+        end=spans[:, 1],
+        label_start=spans[:, 2],
+        label_end=spans[:, 3],
         title_key=hash_strings(names),
         variant_key=hash_strings([variant_key(name, site) for name in names]),
         fragment=strings([link.fragment for link in links]),
@@ -51,7 +57,8 @@ def link_table(text: str, scans: Sequence[Scan], bounds: Array, tokens: Tokens, 
         phrase=phrase,
         head=head,
         length=length,
-        ending=strings([_ending(*each, text) for each in zip(links, labels, end.tolist(), strict=True)]),
+        trail=strings(trails),
+        inflection=strings([_inflection(a, b + c) for a, b, c in zip(names, labels, trails, strict=True)]),
     )
 
 
@@ -68,9 +75,16 @@ def _phrases(tokens: Tokens, first: Array, stop: Array) -> tuple[Array, Array, A
     return tokens.phrase_keys(first, stop), tokens.head_keys(first, stop), stop - first
 
 
-def _ending(link: Link, label: str, end: int, text: str) -> str:
-    trail = _LETTERS.match(text, end, end + LONGEST_ENDING + 1)
-    shown = label + (trail[0] if trail else "")
-    ending = shown[len(link.name) :]
-    is_inflection = len(ending) <= LONGEST_ENDING and ending.isalpha() and ending.islower()
-    return ending if is_inflection and shown.lower().startswith(link.name.lower()) else ""
+def _trail(text: str, end: int) -> str:
+    letters = _LETTERS.match(text, end)
+    return letters[0] if letters and letters[0].islower() else ""
+
+
+def _inflection(title: str, words: str) -> str:
+    title, words = title.lower(), words.lower()
+    if title == words or title[:SHORTEST_STEM] != words[:SHORTEST_STEM]:
+        return ""
+    stem = next((at for at, (a, b) in enumerate(zip(title, words, strict=False)) if a != b), len(title))
+    dropped, added = title[stem:], words[stem:]
+    is_inflection = added.isalpha() and len(added) <= LONGEST_TRAIL and len(dropped) <= LONGEST_DROPPED
+    return f"{dropped}>{added}" if is_inflection else ""

@@ -93,7 +93,9 @@ def _lists_namesakes(article: _Article) -> bool:
     if not any(name in link.name.casefold() and "/" not in link.name for link in links if link.in_prose):
         return False
     items = _LIST_ITEM.findall(article.text)
-    repeats = sum("[[" in item and name in item.casefold() for item in items)
+    # A name of one or two Latin letters is inside any text, so it must be a word of the link.
+    repeat = re.compile(rf"\[\[[^\[\]]{{0,255}}?(?<![a-z]){re.escape(name)}(?![a-z])")
+    repeats = sum(bool(repeat.search(item.casefold())) for item in items)
     masked = sum(mask.end - mask.start for mask in article.scan.masks)
     prose = len(article.text) - masked - sum(map(len, items))
     return len(items) >= 2 and 2 * repeats >= len(items) and prose < _PROSE_OF_A_LIST_PAGE

@@ -9,13 +9,21 @@ from contextlib import suppress
 from dataclasses import dataclass, fields, is_dataclass
 from functools import cache
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, Protocol, TypeVar, runtime_checkable
 
 from wikimend.site import Site
 from wikimend.tables import Stored
 
 T = TypeVar("T", bound=Stored)
+T_co = TypeVar("T_co", covariant=True)
 PACKAGE = Path(__file__).parent.parent
+
+
+@runtime_checkable
+class Loadable(Protocol[T_co]):
+    """Stands for something bigger. A stage is given what it loads."""
+
+    def load(self) -> T_co: ...
 
 
 @dataclass(frozen=True)
@@ -34,7 +42,7 @@ class Artifact(Generic[T]):
 class Parts(Generic[T]):
     """One artifact for each shard. Iterating loads them one at a time."""
 
-    artifacts: Sequence[Artifact[T]]
+    artifacts: Sequence[Loadable[T]]
 
     def __iter__(self) -> Iterator[T]:
         return (artifact.load() for artifact in self.artifacts)
@@ -43,13 +51,14 @@ class Parts(Generic[T]):
 class Store:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
+        self.lock_path = folder / "lock"
 
     def artifact(self, kind: type[T], stage: str, *inputs: object) -> Artifact[T]:
         key = fingerprint(code_version(), stage, *inputs)
         return Artifact(kind, self.folder / f"{stage.rpartition('.')[2]}-{key}", key)
 
     def keep_only(self, names: Iterable[str]) -> None:
-        for name in {path.name for path in self.folder.iterdir()} - set(names):
+        for name in {path.name for path in self.folder.iterdir()} - {self.lock_path.name, *names}:
             _remove(self.folder / name)
 
 

@@ -25,7 +25,11 @@ def tags_of(scan: Scan) -> list[str]:
     """Once each: templates in page order, then categories, then switches."""
     templates = dict.fromkeys(template.name for template in scan.templates)
     categories = dict.fromkeys(scan.categories)
-    return [*map(template_tag, templates), *map(category_tag, categories), *map(switch_tag, sorted(scan.switches))]
+    return [
+        *map(template_tag, templates),
+        *map(category_tag, categories),
+        *map(switch_tag, sorted(scan.switches)),
+    ]
 
 
 def tag_keys(tags: Iterable[str]) -> Array:

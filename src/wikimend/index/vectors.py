@@ -61,7 +61,7 @@ class Vectors(Bundle):
         return sparse.csr_array((self.weight, self.column, self.first), (len(self.first) - 1, self.width))
 
     def cosines(self, rows: Array, other: Self, other_rows: Array) -> Array:
-        return np.asarray(self.matrix[rows].multiply(other.matrix[other_rows]).sum(axis=1))
+        return self.matrix[rows].multiply(other.matrix[other_rows]).sum(axis=1)
 
 
 @dataclass(frozen=True)

@@ -4,10 +4,11 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from wikimend.index.batch import Batch
-from wikimend.index.build import Build
+from wikimend.index.build import Build, Runner
 from wikimend.index.catalog import Catalog, build_catalog
 from wikimend.index.graph import Graph, build_graph
 from wikimend.index.habits import Habits, learn_habits, observe_habits
+from wikimend.index.leads import Leads, find_openings, gather_leads
 from wikimend.index.names import Names, build_names
 from wikimend.index.scanning import scan_shard
 from wikimend.index.shards import Shard, Source
@@ -35,6 +36,7 @@ class WikiFiles:
     habits: Artifact[Habits]
     vocabularies: Artifact[Vocabularies]
     profiles: Artifact[Profiles]
+    leads: Artifact[Leads]
 
     def load(self) -> "Wiki":
         return Wiki(self)
@@ -71,13 +73,32 @@ class Wiki:
     def profiles(self) -> Profiles:
         return self._files.profiles.load()
 
+    @cached_property
+    def leads(self) -> Leads:
+        return self._files.leads.load()
+
+
+@dataclass(frozen=True)
+class PageFiles:
+    """The tables that cover some pages, shard by shard."""
+
+    shards: Parts[Shard]
+    batches: Parts[Batch]
+    profiles: Parts[Profiles]
+
 
 @dataclass(frozen=True)
 class Index:
     wiki: WikiFiles
-    shards: Parts[Shard]
-    batches: Parts[Batch]
-    profiles: Parts[Profiles]
+    pages: PageFiles
+
+
+def index_draft(run: Runner, shards: Parts[Shard], wiki: WikiFiles) -> PageFiles:
+    batches = run.map("Scanning pages", scan_shard, [shards], wiki.site)
+    words = run.map("Counting words", count_words, [batches])
+    return PageFiles(
+        shards, batches, run.map("Profiling pages", profile_pages, [batches, words], wiki.vocabularies)
+    )
 
 
 def build_index(build: Build, source: Source, settings: Settings) -> Index:
@@ -88,6 +109,7 @@ def build_index(build: Build, source: Source, settings: Settings) -> Index:
     vocabularies = build.run("Counting words", build_vocabularies, batches, words, catalog)
     profiles = build.map("Profiling pages", profile_pages, [batches, words], vocabularies)
     observations = build.map("Studying habits", observe_habits, [batches])
+    openings = build.map("Reading leads", find_openings, [source.shards, batches])
     wiki = WikiFiles(
         site=site,
         catalog=catalog,
@@ -96,5 +118,6 @@ def build_index(build: Build, source: Source, settings: Settings) -> Index:
         habits=build.run("Studying habits", learn_habits, observations),
         vocabularies=vocabularies,
         profiles=build.run("Profiling pages", gather_profiles, batches, profiles),
+        leads=build.run("Reading leads", gather_leads, openings),
     )
-    return Index(wiki, source.shards, batches, profiles)
+    return Index(wiki, PageFiles(source.shards, batches, profiles))

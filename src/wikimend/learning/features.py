@@ -17,7 +17,9 @@ class Features(Bundle):
 
     @classmethod
     def of(cls, columns: Mapping[str, Array]) -> Self:
-        return cls(list(columns), np.stack(list(columns.values()), axis=1, dtype=np.float32, casting="unsafe"))
+        return cls(
+            list(columns), np.stack(list(columns.values()), axis=1, dtype=np.float32, casting="unsafe")
+        )
 
     def __getitem__(self, name: str) -> Array:
         return self.values[:, self.names.index(name)]
@@ -51,7 +53,9 @@ class Examples(Bundle):
         return len(self.label)
 
     def take(self, rows: Array) -> Self:
-        return type(self)(self.features.take(rows), self.label[rows], self.weight[rows], self.fold[rows], self.key[rows])
+        return type(self)(
+            self.features.take(rows), self.label[rows], self.weight[rows], self.fold[rows], self.key[rows]
+        )
 
     @classmethod
     def sample(cls, parts: Iterable[Self], most: int) -> Self:
@@ -60,7 +64,8 @@ class Examples(Bundle):
         highest = keys[:most].max(initial=0)
         kept = [part.take(part.key <= highest) for part in parts]
         label, weight, fold, key = (
-            np.concatenate([getattr(part, name) for part in kept]) for name in ("label", "weight", "fold", "key")
+            np.concatenate([getattr(part, name) for part in kept])
+            for name in ("label", "weight", "fold", "key")
         )
         joined = cls(Features.concat(part.features for part in kept), label, weight, fold, key)
         return joined.take(np.argsort(key, kind="stable"))

@@ -51,13 +51,15 @@ class Tally(Bundle):
         if folds is not None:
             present, bit = self.folds[rows], _ONE << folds[known].astype(np.uint32)
             own = np.flatnonzero(present & bit)
-            counted[own] -= self.shares[self.first_share[rows[own]] + np.bitwise_count(present & (bit - _ONE))[own]]
+            counted[own] -= self.shares[
+                self.first_share[rows[own]] + np.bitwise_count(present & (bit - _ONE))[own]
+            ]
         sums[known] = counted
         return sums.T
 
     def _cells(self) -> Array:
         rows, folds = np.nonzero(np.unpackbits(self.folds.view(np.uint8), bitorder="little").reshape(-1, 32))
-        return np.asarray((self.keys[rows] << _FOLD_BITS) | folds.astype(np.uint64))
+        return (self.keys[rows] << _FOLD_BITS) | folds.astype(np.uint64)
 
     @classmethod
     def _of_cells(cls, cells: Array, values: Array) -> Self:

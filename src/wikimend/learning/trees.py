@@ -14,19 +14,11 @@ if TYPE_CHECKING:
     import xgboost
 
 
-START = "starting_odds"
-
-
-def _start(features: Features) -> Array | None:
-    """Given a feature of this name, in log-odds, the trees learn only what to add to it."""
-    return features[START] if START in features.names else None
-
-
 class Trees(Stored):
     """XGBoost is imported on first use: that takes a second, which a run with nothing to redo can spare."""
 
     def __init__(self, booster: "xgboost.Booster") -> None:
-        booster.set_param("nthread", 1)  # shards are the unit of parallel work
+        booster.set_param({"nthread": 1})  # shards are the unit of parallel work
         self._booster = booster
 
     @classmethod
@@ -39,7 +31,6 @@ class Trees(Stored):
             features.values,
             examples.label,
             weight=examples.weight,
-            base_margin=_start(features),
             feature_names=features.names,
             max_bin=options.get("max_bin"),
             nthread=1,
@@ -50,7 +41,7 @@ class Trees(Stored):
         if not len(features.values):
             return np.empty(0, np.float32)
         values = features.only(list(self._booster.feature_names or ())).values
-        return np.asarray(self._booster.inplace_predict(values, base_margin=_start(features), validate_features=False))
+        return np.asarray(self._booster.inplace_predict(values, validate_features=False))
 
     def save(self, path: Path) -> None:
         path.write_bytes(self._booster.save_raw("ubj"))

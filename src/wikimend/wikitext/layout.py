@@ -73,7 +73,9 @@ def _quotation_marks(tokens: Tokens) -> list[tuple[Array, Array]]:
     after_break = np.roll((tokens.shape >= Shape.ITALIC) | tokens.is_any("([\u2014" + _LIST_MARKS), 1)
     word_next = np.roll(tokens.is_word, -1)
     opens = ~space_after & (tokens.spaced | (after_break & word_next))
-    opens |= tokens.is_any("„") | (tokens.is_any("«") & tokens.spaced & space_after)  # French spaces its marks
+    opens |= tokens.is_any("„") | (
+        tokens.is_any("«") & tokens.spaced & space_after
+    )  # French spaces its marks
     opens |= tokens.is_any("“") & np.roll(tokens.shape == Shape.GLYPH, -1)
     families = [(tokens.is_any(_QUOTES), opens)]
     return families + [(tokens.is_any(pair), tokens.is_any(pair[0])) for pair in _PAIRED_QUOTES]

@@ -6,7 +6,18 @@ from functools import cached_property
 
 import numpy as np
 
-from wikimend.arrays import ABSENT, Array, code_points, covered, find, hash_runs, hash_strings, mix, offsets, run_starts
+from wikimend.arrays import (
+    ABSENT,
+    Array,
+    code_points,
+    covered,
+    find,
+    hash_runs,
+    hash_strings,
+    mix,
+    offsets,
+    run_starts,
+)
 from wikimend.site import Site
 from wikimend.tables import Table
 from wikimend.wikitext.characters import LAST_LISTED, Letter, folding, letter_classes
@@ -45,11 +56,11 @@ class Tokens(Table):
 
     @cached_property
     def is_word(self) -> Array:
-        return np.asarray(self.shape <= Shape.GLYPH)
+        return self.shape <= Shape.GLYPH
 
     @cached_property
     def is_capital(self) -> Array:
-        return np.asarray((self.shape == Shape.CAPITALISED) | (self.shape == Shape.MIXED_CASE))
+        return (self.shape == Shape.CAPITALISED) | (self.shape == Shape.MIXED_CASE)
 
     def is_any(self, words: str) -> Array:
         """Which tokens are one of these single characters."""
@@ -70,7 +81,7 @@ class Tokens(Table):
     def count(self, flags: Array, first: Array, stop: Array) -> Array:
         """How many tokens of each range are flagged."""
         running = offsets(flags)
-        return np.asarray(running[stop] - running[first])
+        return running[stop] - running[first]
 
     @cached_property
     def _rolling_hash(self) -> tuple[Array, Array]:
@@ -128,7 +139,7 @@ def _reading(text: str, masks: Array, unseen: Array) -> tuple[Array, Array]:
 
 
 def _letters(codes: Array) -> Array:
-    return np.asarray(letter_classes()[np.minimum(codes, LAST_LISTED)])
+    return letter_classes()[np.minimum(codes, LAST_LISTED)]
 
 
 def _token_starts(codes: Array, letters: Array) -> Array:

@@ -1,0 +1,126 @@
+"""Suggestions as a detector returns and stores them: a table for each shard."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from wikimend.arrays import Array
+from wikimend.index.batch import Batch
+from wikimend.index.shards import Shard
+from wikimend.suggestion import Suggestion, suggestion_id
+from wikimend.tables import Table, strings
+from wikimend.wikitext.tokens import Shape
+
+LEAST_SCORE = 0.008
+CONTEXT_TOKENS = 24  # on each side, within the sentence
+CONTEXT_CHARACTERS = 200
+
+
+class Changes(NamedTuple):
+    """What a detector wants done to a batch: a row for each range of tokens."""
+
+    first: Array
+    stop: Array
+    start: Array
+    end: Array
+    target: Sequence[str]
+    section: Sequence[str]
+    replacement: Sequence[str]
+    score: Array
+    score_if_asked: Array
+    reasons: Sequence[Sequence[str]]
+    nth: Array  # which one it is among a page's changes of the same kind, target and section
+
+
+@dataclass(frozen=True)
+class Findings(Table):
+    id: Array
+    kind: Array
+    page: Array
+    target: Array
+    section: Array  # "" for none
+    start: Array
+    end: Array
+    text: Array
+    replacement: Array
+    score: Array
+    score_if_asked: Array  # when the user asks for links to this very target
+    reasons: Array  # one a line
+    before: Array
+    after: Array
+    headings: Array  # of the sections that it stands in, one a line
+
+    @classmethod
+    def of(cls, kind: str, shard: Shard, batch: Batch, changes: Changes) -> Self:
+        page = batch.page_of(changes.first)
+        titles, texts = batch.pages.title[page], shard.text[batch.pages.shard_row[page]]
+        opening, closing = _context(batch, changes)
+        identities = zip(
+            batch.pages.id[page].tolist(),
+            titles,
+            changes.target,
+            changes.section,
+            changes.nth.tolist(),
+            strict=True,
+        )
+
+        def cut(starts: Array, ends: Array) -> Array:
+            return strings(
+                [text[a:b] for text, a, b in zip(texts, starts.tolist(), ends.tolist(), strict=True)]
+            )
+
+        sections, section_of = np.unique(batch.section_of(changes.first), return_inverse=True)
+        return cls(
+            id=strings(
+                [suggestion_id(kind, n or title, to, part, nth) for n, title, to, part, nth in identities]
+            ),
+            kind=strings([kind] * len(page)),
+            page=titles,
+            target=strings(changes.target),
+            section=strings(changes.section),
+            start=changes.start.astype(np.int64),
+            end=changes.end.astype(np.int64),
+            text=cut(changes.start, changes.end),
+            replacement=strings(changes.replacement),
+            score=changes.score.astype(np.float64).round(4),
+            score_if_asked=changes.score_if_asked.astype(np.float64).round(4),
+            reasons=strings(["\n".join(reasons) for reasons in changes.reasons]),
+            before=cut(opening, changes.start),
+            after=cut(changes.end, closing),
+            headings=strings(["\n".join(batch.headings_over(section)) for section in sections])[section_of],
+        )
+
+    def suggestion(self, row: int) -> Suggestion:
+        return Suggestion(
+            id=self.id[row],
+            kind=self.kind[row],
+            page=self.page[row],
+            target=self.target[row],
+            section=self.section[row] or None,
+            start=int(self.start[row]),
+            end=int(self.end[row]),
+            text=self.text[row],
+            replacement=self.replacement[row],
+            score=float(self.score[row]),
+            reasons=tuple(self.reasons[row].split("\n")),
+            before=self.before[row],
+            after=self.after[row],
+        )
+
+
+def _context(batch: Batch, changes: Changes) -> tuple[Array, Array]:
+    """Where the wikitext of each change's sentence starts and ends. A long one is cut."""
+    sentence, tokens = batch.layout.sentence, batch.tokens
+    first = np.maximum(np.searchsorted(sentence, sentence[changes.first]), changes.first - CONTEXT_TOKENS)
+    last_sentence = sentence[np.maximum(changes.stop - 1, changes.first)]
+    stop = np.minimum(np.searchsorted(sentence, last_sentence, "right"), changes.stop + CONTEXT_TOKENS)
+    origin = batch.pages.origin[batch.page_of(changes.first)]
+    # From the end of the token before to the start of the one after, so that links keep their brackets.
+    opening = np.where(first > 0, tokens.end[first - 1], 0) - origin
+    closing = tokens.start[stop - (tokens.shape[stop - 1] == Shape.NEWLINE)] - origin
+    return (
+        np.clip(opening, np.maximum(changes.start - CONTEXT_CHARACTERS, 0), changes.start),
+        np.clip(closing, changes.end, changes.end + CONTEXT_CHARACTERS),
+    )

@@ -1,0 +1,151 @@
+"""The default method, stage by stage: count, describe, learn from the wiki's own links, score."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from wikimend.arrays import Array
+from wikimend.detectors.findings import LEAST_SCORE, Findings
+from wikimend.detectors.missing_link import model
+from wikimend.detectors.missing_link.candidates import Candidates, find_candidates
+from wikimend.detectors.missing_link.contexts import count_contexts
+from wikimend.detectors.missing_link.reasons import explain_links
+from wikimend.detectors.missing_link.selection import any_of, select, still_open
+from wikimend.detectors.missing_link.spot_features import describe_spots
+from wikimend.detectors.missing_link.survey import (
+    find_mentions,
+    merge_tallies,
+    survey_phrases,
+    teaching_pages,
+)
+from wikimend.detectors.missing_link.writing import write_findings
+from wikimend.index.batch import Batch
+from wikimend.index.build import Build, Runner
+from wikimend.index.shards import Shard
+from wikimend.index.store import Artifact, Parts
+from wikimend.index.wiki import Index, PageFiles, Wiki, WikiFiles
+from wikimend.learning.calibration import Calibration
+from wikimend.learning.features import Features
+from wikimend.learning.tally import Tally
+from wikimend.learning.trees import Trees
+from wikimend.settings import Settings
+from wikimend.tables import Table
+
+LEAST_CHANCE = 0.001  # for one mention
+CALIBRATED_FROM = 0.05  # the tail is long, and would otherwise decide the fit
+
+
+@dataclass(frozen=True)
+class Counts:
+    """All that features are made from."""
+
+    wiki: WikiFiles
+    phrases: Artifact[Tally]
+    contexts: Artifact[Tally]
+    link_dates: bool
+
+    @classmethod
+    def take(cls, build: Build, index: Index, settings: Settings) -> Self:
+        wiki, pages, phrases = index.wiki, index.pages, survey_phrases(build, index)
+        found = _candidates(build, pages, wiki, phrases, settings.link_dates)
+        tallies = build.map("Counting contexts", count_contexts, [pages.batches, pages.profiles, found], wiki)
+        return cls(wiki, phrases, build.run("Counting contexts", merge_tallies, tallies), settings.link_dates)
+
+    def describe(self, run: Runner, pages: PageFiles) -> tuple[Parts[Candidates], Parts[Features]]:
+        found = _candidates(run, pages, self.wiki, self.phrases, self.link_dates)
+        each = (pages.batches, pages.profiles, found)
+        return found, run.map(
+            "Weighing candidates", describe_spots, each, self.wiki, self.phrases, self.contexts
+        )
+
+    def lessons(self, build: Build, pages: PageFiles) -> Artifact[model.Lessons]:
+        each = (pages.batches, *self.describe(build, pages))
+        drawn = build.map("Drawing examples", model.draw_lessons, each, self.wiki)
+        return build.run("Drawing examples", model.gather_lessons, drawn)
+
+
+@dataclass(frozen=True)
+class Scorer:
+    counts: Counts
+    halves: Parts[Trees]
+    if_new: Artifact[Trees]
+
+    def score(self, run: Runner, pages: PageFiles) -> tuple[Parts[Candidates], Parts[model.Chances]]:
+        found, features = self.counts.describe(run, pages)
+        each = (pages.batches, found, features)
+        return found, run.map("Scoring", model.predict, each, self.counts.wiki, self.halves, self.if_new)
+
+
+@dataclass(frozen=True)
+class LinkFinder:
+    scorer: Scorer
+    calibration: Artifact[Calibration]
+
+    def check(self, run: Runner, pages: PageFiles) -> Parts[Findings]:
+        each, counts = (pages.shards, pages.batches, *self.scorer.score(run, pages)), self.scorer.counts
+        return run.map("Choosing links", suggest_links, each, counts.wiki, counts.phrases, self.calibration)
+
+
+@dataclass(frozen=True)
+class Outcomes(Table):
+    chance: Array
+    right: Array
+
+
+def learn(build: Build, index: Index, settings: Settings) -> LinkFinder:
+    counts = Counts.take(build, index, settings)
+    lessons = counts.lessons(build, index.pages)
+    if not lessons.load().are_enough():
+        build.progress.note("This wiki has too few links to learn from, so the starter model scores it.")
+    halves = build.run_each(
+        "Learning", model.train_without_half, [(lessons, half) for half in range(model.HALVES)]
+    )
+    scorer = Scorer(counts, halves, build.run("Learning", model.train_for_new_articles, lessons))
+    outcomes = build.map(
+        "Calibrating", backtest, [index.pages.batches, *scorer.score(build, index.pages)], index.wiki
+    )
+    return LinkFinder(scorer, build.run("Calibrating", calibrate, outcomes))
+
+
+def backtest(batch: Batch, found: Candidates, chances: model.Chances, wiki: Wiki) -> Outcomes:
+    """What would be suggested for the linked pages if they had no links, and whether editors agreed."""
+    rows = np.flatnonzero(teaching_pages(batch, wiki)[found.page] & (chances.usual >= LEAST_CHANCE))
+    chosen = select(wiki, found, chances.usual, rows, any_of)
+    return Outcomes(chosen.chance, found.sense_is_linked[chosen.row]).take(chosen.chance >= CALIBRATED_FROM)
+
+
+def calibrate(parts: Iterable[Outcomes]) -> Calibration:
+    outcomes = Outcomes.concat(parts)
+    return Calibration.fit(outcomes.chance, outcomes.right)
+
+
+def suggest_links(
+    shard: Shard,
+    batch: Batch,
+    found: Candidates,
+    chances: model.Chances,
+    wiki: Wiki,
+    phrases: Tally,
+    calibration: Calibration,
+) -> Findings:
+    is_likely = np.maximum(chances.usual, chances.if_new) >= LEAST_CHANCE
+    chosen = select(
+        wiki, found, chances.usual, np.flatnonzero(is_likely & still_open(batch, wiki, found)), any_of
+    )
+    score = calibration(chosen.chance)
+    if_asked = np.maximum(score, chances.if_new[chosen.row])
+    kept = if_asked >= LEAST_SCORE
+    spots = found.take(chosen.row[kept])
+    reasons = explain_links(batch, wiki, spots, phrases)
+    return write_findings(shard, batch, wiki, spots, (score[kept], if_asked[kept]), reasons)
+
+
+def _candidates(
+    run: Runner, pages: PageFiles, wiki: WikiFiles, phrases: Artifact[Tally], link_dates: bool
+) -> Parts[Candidates]:
+    mentions = run.map("Finding mentions", find_mentions, [pages.batches], wiki)
+    return run.map(
+        "Finding candidates", find_candidates, [pages.batches, mentions], wiki, phrases, link_dates
+    )

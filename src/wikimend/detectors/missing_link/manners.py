@@ -1,0 +1,118 @@
+"""Where an editor would not put a link, whatever a model thinks. These rules bind both methods."""
+
+import numpy as np
+
+from wikimend.arrays import ABSENT, Array, among
+from wikimend.detectors.missing_link.lexicon import is_date_or_unit, lexicon
+from wikimend.detectors.missing_link.overlaps import best_around
+from wikimend.detectors.missing_link.selection import Spots
+from wikimend.detectors.missing_link.survey import PhraseCounts
+from wikimend.index.batch import Batch
+from wikimend.index.names import Origin
+from wikimend.index.neighbours import name_neighbours, neighbour_keys
+from wikimend.index.wiki import Wiki
+from wikimend.learning.tally import Tally
+from wikimend.wikitext.nodes import MaskKind
+from wikimend.wikitext.tokens import Shape, Tokens
+
+LONGEST_QUOTED_NAME = 5  # words. A longer run in quotation marks is someone's speech, unless it is one name.
+EVERYDAY_SHARE = 0.1  # of the wiki's pages
+FEWEST_EVERYDAY_PAGES = 8
+SELDOM_LINKED = 0.03
+COUNTRIES_LINKED = 0.2  # the share of mentions from which editors are taken to want such links
+FEWEST_PRECEDENTS = 1
+
+
+def fitting(batch: Batch, wiki: Wiki, spots: Spots, phrases: Tally, link_dates: bool) -> Array:
+    """Masked markup needs no rule here: it never becomes words."""
+    unfit = _is_closed(batch, wiki, spots) | _is_quoted(batch, spots)
+    unfit |= _splits_a_word(batch.tokens, spots) | _breaks_markup(batch, spots)
+    unfit |= _inside_longer_title(wiki, spots)
+    unfit |= _inside_longer_name(batch, wiki, spots)
+    unfit |= _is_everyday_word(batch, wiki, spots, phrases) | _is_unwanted_country(wiki, spots, phrases)
+    if not link_dates:
+        unfit |= is_date_or_unit(batch, wiki, spots)
+    return ~unfit
+
+
+def _is_closed(batch: Batch, wiki: Wiki, spots: Spots) -> Array:
+    """Pages and sections that take no links, and targets that get none."""
+    catalog = wiki.catalog
+    closed = (catalog.is_disambiguation(batch) | catalog.takes_no_links(batch))[spots.page]
+    closed |= wiki.habits.reference_sections(batch)[batch.section_of(spots.first)]
+    closed |= (catalog.articles.is_disambiguation | catalog.articles.is_no_target)[spots.target]
+    return closed | (catalog.rows_of(batch)[spots.page] == spots.target)
+
+
+def _is_everyday_word(batch: Batch, wiki: Wiki, spots: Spots, phrases: Tally) -> Array:
+    """A word that merely has a page: all over the wiki, mostly in lower case, and hardly ever linked."""
+    counts = PhraseCounts(*phrases.without(batch.pages.fold[spots.page], spots.phrase))
+    widespread = counts.anywhere >= _everyday_pages(wiki)
+    seldom_linked = counts.linked <= SELDOM_LINKED * counts.mentioned
+    is_word = (spots.stop - spots.first == 1) & (counts.lower_case >= counts.capitalised)
+    return is_word & widespread & seldom_linked
+
+
+def _everyday_pages(wiki: Wiki) -> float:
+    return max(FEWEST_EVERYDAY_PAGES, EVERYDAY_SHARE * len(wiki.catalog.articles))
+
+
+def _is_unwanted_country(wiki: Wiki, spots: Spots, phrases: Tally) -> Array:
+    countries = lexicon(wiki.site).countries
+    counts = PhraseCounts(*phrases.total(countries).sum(axis=1))
+    return among(spots.phrase, countries) & (counts.linked <= COUNTRIES_LINKED * counts.mentioned)
+
+
+def _inside_longer_title(wiki: Wiki, spots: Spots) -> Array:
+    """The "York" of "New York", where the wiki has both."""
+    is_title = wiki.names.senses.origin[spots.sense] == Origin.TITLE
+    around = best_around(spots.first, spots.stop, np.where(is_title, spots.target + 1, 0))
+    return (around > 0) & (around != spots.target + 1)
+
+
+def _inside_longer_name(batch: Batch, wiki: Wiki, spots: Spots) -> Array:
+    """The "Kenya" of "Mount Kenya", unless editors end links at that word, as they may at "President"."""
+    sides, fold = name_neighbours(batch, spots.first, spots.stop), batch.pages.fold[spots.page]
+    inside = np.zeros(len(spots), bool)
+    for token, key in zip(sides, neighbour_keys(batch, *sides), strict=True):
+        rows = np.flatnonzero(token != ABSENT)
+        is_common = wiki.vocabularies.words.frequency(batch.tokens.word[token[rows]]) >= _everyday_pages(wiki)
+        merely_opens = (
+            is_common & batch.layout.opens_sentence[token[rows]] & batch.tokens.spaced[token[rows] + 1]
+        )
+        inside[rows] |= ~merely_opens & (
+            wiki.habits.neighbours.without(fold[rows], key[rows])[0] < FEWEST_PRECEDENTS
+        )
+    return inside
+
+
+def _is_quoted(batch: Batch, spots: Spots) -> Array:
+    quoted = batch.layout.quoted_words[spots.first]
+    return quoted > np.maximum(LONGEST_QUOTED_NAME, spots.stop - spots.first + 1)
+
+
+def _splits_a_word(tokens: Tokens, spots: Spots) -> Array:
+    """Markup may stand inside a word, as in `'''B'''ean` and `H<sub>2</sub>O`."""
+    is_inline = tokens.is_mask(MaskKind.MARKUP, MaskKind.COMMENT, MaskKind.TEMPLATE, MaskKind.CODE)
+    is_inline |= (tokens.shape == Shape.BOLD) | (tokens.shape == Shape.ITALIC)
+    is_letters = tokens.shape < Shape.GLYPH
+    solid = np.flatnonzero(~is_inline)
+    gaps = tokens.count(tokens.spaced, solid[:-1] + 1, solid[1:] + 1)
+    runs_on = (gaps == 0) & is_letters[solid[:-1]] & is_letters[solid[1:]]
+    joins_left, joins_right = np.zeros((2, len(tokens)), bool)
+    joins_left[solid[1:]], joins_right[solid[:-1]] = runs_on, runs_on
+    # "Apple#History" is one address, and a plain link on any of it would be wrong.
+    is_fragment_mark = tokens.is_any("#") & ~tokens.spaced & np.roll(tokens.is_word & ~tokens.spaced, -1)
+    in_address = tokens.count(is_fragment_mark, spots.first, spots.stop + 1) > 0
+    return joins_left[spots.first] | joins_right[spots.stop - 1] | in_address
+
+
+def _breaks_markup(batch: Batch, spots: Spots) -> Array:
+    """Brackets beside or in the link, a list's own marks, and the colon that ends a term being defined."""
+    tokens = batch.tokens
+    touches = (tokens.is_any("[")[spots.first - 1] & ~tokens.spaced[spots.first]) | (
+        tokens.is_any("]")[spots.stop] & ~tokens.spaced[spots.stop]
+    )
+    takes_list_mark = tokens.is_any("*#:;")[spots.first]
+    is_syntax = tokens.is_any("[]{}<>|") | (tokens.is_any(":") & batch.layout.in_term)
+    return touches | takes_list_mark | (tokens.count(is_syntax, spots.first, spots.stop) > 0)

@@ -1,0 +1,48 @@
+"""Why a link is suggested, in sentences that an editor can check."""
+
+import numpy as np
+
+from wikimend.arrays import ABSENT, mix
+from wikimend.detectors.missing_link.selection import Spots
+from wikimend.detectors.missing_link.survey import PhraseCounts
+from wikimend.index.batch import Batch
+from wikimend.index.names import Origin, sense_keys
+from wikimend.index.wiki import Wiki
+from wikimend.learning.tally import Tally
+
+
+def explain_links(batch: Batch, wiki: Wiki, chosen: Spots, phrases: Tally) -> list[list[str]]:
+    """Each gets at least one reason, since a phrase is either some link's label or comes from a title."""
+    mentioning = PhraseCounts(*phrases.total(chosen.phrase)).anywhere.astype(int)
+    in_prose, anywhere, _ = wiki.names.uses.total(sense_keys(chosen.phrase, chosen.target)).astype(int)
+    in_links = wiki.graph.in_links.total(mix(chosen.target))[1]
+    links_back = wiki.graph.has_link(chosen.target, wiki.catalog.rows_of(batch)[chosen.page])
+    page_links = np.bincount(batch.links.page[batch.links.in_prose], minlength=len(batch.pages))[chosen.page]
+    columns = (
+        map(_usage, in_prose.tolist(), anywhere.tolist(), mentioning.tolist()),
+        (_naming(wiki, sense) for sense in chosen.sense.tolist()),
+        np.where(links_back, "The target links to this page", "").tolist(),
+        np.where(in_links == 0, "No article links to the target yet", "").tolist(),
+        np.where(page_links == 0, "This page's text has no links yet", "").tolist(),
+    )
+    return [[reason for reason in row if reason] for row in zip(*columns, strict=True)]
+
+
+def _usage(in_prose: int, anywhere: int, mentioning: int) -> str:
+    if in_prose and mentioning > 1:
+        return f"Linked there on {in_prose:,} of the {max(mentioning, in_prose):,} pages that mention it"
+    if anywhere:
+        return f"These words link there on {anywhere:,} {'page' if anywhere == 1 else 'pages'}"
+    return ""
+
+
+def _naming(wiki: Wiki, sense: int) -> str:
+    senses = wiki.names.senses
+    if senses.title[sense] == ABSENT:
+        return ""
+    title = wiki.catalog.titles.title[senses.title[sense]]
+    if senses.origin[sense] == Origin.TITLE:
+        return "The words are the target's title"
+    if senses.origin[sense] == Origin.REDIRECT:
+        return f"“{title}” redirects to the target"
+    return f"The words are a form of “{title}”"

@@ -1,0 +1,87 @@
+"""The first count over the wiki: how often each phrase is mentioned, how it is cased, how often linked."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+
+from wikimend.arrays import ABSENT, Array, Groups, among, combine, expand, pick
+from wikimend.index.batch import Batch
+from wikimend.index.build import Build
+from wikimend.index.names import Mentions
+from wikimend.index.store import Artifact
+from wikimend.index.wiki import Index, Wiki
+from wikimend.learning.tally import Tally
+from wikimend.wikitext.tokens import Shape
+
+
+class PhraseCounts(NamedTuple):
+    """Numbers of pages."""
+
+    anywhere: Array
+    mentioned: Array  # only on pages that teach
+    free: Array  # of those, somewhere outside a longer link
+    linked: Array
+    capitalised: Array  # inside a sentence
+    lower_case: Array
+
+
+def survey_phrases(build: Build, index: Index) -> Artifact[Tally]:
+    """A tally by phrase, with the columns of `PhraseCounts`."""
+    batches = index.pages.batches
+    mentions = build.map("Finding mentions", find_mentions, [batches], index.wiki)
+    tallies = build.map("Counting mentions", count_phrases, [batches, mentions], index.wiki)
+    return build.run("Counting mentions", merge_tallies, tallies)
+
+
+def find_mentions(batch: Batch, wiki: Wiki) -> Mentions:
+    return wiki.names.mentions(batch.tokens)
+
+
+def count_phrases(batch: Batch, mentions: Mentions, wiki: Wiki) -> Tally:
+    page, link = batch.page_of(mentions.first), link_at(batch)[mentions.first]
+    is_link = (pick(batch.links.first, link, ABSENT) == mentions.first) & (
+        pick(batch.links.stop, link) == mentions.stop
+    )
+    counts = teaching_pages(batch, wiki)[page] & ~names_own_page(batch, mentions, wiki)
+    per_mention = PhraseCounts(
+        anywhere=np.ones(len(mentions), bool),
+        mentioned=counts,
+        free=counts & (is_link | (link == ABSENT)),
+        linked=counts & is_link,
+        capitalised=batch.tokens.is_capital[mentions.first] & ~batch.layout.opens_sentence[mentions.first],
+        lower_case=batch.tokens.shape[mentions.first] == Shape.LOWER,
+    )
+    by_page = Groups(combine(mentions.phrase, page))
+    return Tally.of(
+        mentions.phrase[by_page.first], batch.pages.fold[page[by_page.first]], *map(by_page.max, per_mention)
+    )
+
+
+def merge_tallies(tallies: Iterable[Tally]) -> Tally:
+    return Tally.merge(tallies)
+
+
+def teaching_pages(batch: Batch, wiki: Wiki) -> Array:
+    """Pages with links in their prose. On the others, a missing link is no editor's choice."""
+    reaches = batch.links.in_prose & (wiki.catalog.targets(batch.links) != ABSENT)
+    has_links = np.bincount(batch.links.page[reaches], minlength=len(batch.pages)) > 0
+    return np.asarray(
+        has_links & ~wiki.catalog.is_disambiguation(batch) & ~wiki.catalog.takes_no_links(batch)
+    )
+
+
+def link_at(batch: Batch) -> Array:
+    """For each token, the link that it is part of, or ABSENT."""
+    links = np.full(len(batch.tokens), ABSENT, np.int32)
+    link, token = expand(batch.links.first, batch.links.stop)
+    links[token] = link
+    return links
+
+
+def names_own_page(batch: Batch, mentions: Mentions, wiki: Wiki) -> Array:
+    """Mentions of a page's own title or of a redirect to it."""
+    senses, articles = wiki.names.senses, wiki.catalog.rows_of(batch)
+    own = np.isin(senses.target, articles) & (senses.origin > 0)
+    here = combine(mentions.phrase, articles[batch.page_of(mentions.first)])
+    return among(here, combine(senses.phrase[own], senses.target[own]))

@@ -1,0 +1,37 @@
+"""A run builds beside the last one and then moves one pointer, so that a failed run changes nothing."""
+
+import json
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Self
+
+from wikimend.index.store import Store, write_whole
+
+
+@dataclass(frozen=True)
+class Generation:
+    wiki: str  # its name, and the host that serves it
+    host: str
+    dump: str  # where the user's file was
+    digest: str  # of that file
+    basis: str  # a hash of all that the index was built from
+    checks: list[list[str]]  # the kinds and methods that were run on it, the latest first
+    artifacts: list[str]
+
+    @classmethod
+    def current(cls, store: Store) -> Self | None:
+        """None also for one that another version wrote: all that it points to can be rebuilt."""
+        try:
+            return cls(**json.loads(_pointer(store).read_bytes()))
+        except (FileNotFoundError, TypeError, ValueError):
+            return None
+
+    def publish(self, store: Store) -> None:
+        """What the last generation used stays for one more run, since a reader may still be on it."""
+        last = self.current(store)
+        write_whole(_pointer(store), lambda path: path.write_text(json.dumps(asdict(self)), encoding="utf-8"))
+        store.keep_only([_pointer(store).name, *self.artifacts, *(last.artifacts if last else ())])
+
+
+def _pointer(store: Store) -> Path:
+    return store.folder / "current.json"

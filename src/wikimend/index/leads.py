@@ -1,0 +1,51 @@
+"""Each article's opening words, which tell a reviewer what it is about."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from wikimend.arrays import Array, Groups, run_starts
+from wikimend.index.batch import Batch
+from wikimend.index.shards import Shard
+from wikimend.site import Site
+from wikimend.tables import Table, strings
+from wikimend.wikitext.plain import plain_text
+
+FEWEST_WORDS = 4
+LONGEST_SOURCE = 1500  # characters of wikitext
+LONGEST_LEAD = 240  # characters shown
+
+
+@dataclass(frozen=True)
+class Openings(Table):
+    key: Array
+    wikitext: Array
+
+
+@dataclass(frozen=True)
+class Leads(Table):
+    """In the catalog's order. Few are ever shown, so they become plain text only then."""
+
+    wikitext: Array
+
+    def plain(self, article: int, site: Site) -> str:
+        text = " ".join(plain_text(self.wikitext[article], site).split())
+        return text if len(text) <= LONGEST_LEAD else text[: LONGEST_LEAD - 1].rstrip() + "…"
+
+
+def find_openings(shard: Shard, batch: Batch) -> Openings:
+    """The first line that has words; one outside lists, where there is any."""
+    tokens, first = batch.tokens, np.flatnonzero(run_starts(batch.layout.line))
+    stop = np.searchsorted(batch.layout.line, batch.layout.line[first], "right")
+    merit = (tokens.count(tokens.is_word, first, stop) >= FEWEST_WORDS) * (2 - batch.layout.in_list[first])
+    line = Groups(batch.page_of(first)).best(merit)
+    start = np.where(first[line] > 0, tokens.end[first[line] - 1], 0) - batch.pages.origin
+    end = np.minimum(tokens.start[stop[line] - 1] - batch.pages.origin, start + LONGEST_SOURCE)
+    texts = zip(shard.text[batch.pages.shard_row], start.tolist(), end.tolist(), strict=True)
+    return Openings(batch.pages.key, strings([text[a:b] for text, a, b in texts]))
+
+
+def gather_leads(parts: Iterable[Openings]) -> Leads:
+    openings = Openings.concat(parts)
+    return Leads(openings.wikitext[np.argsort(openings.key)])

@@ -1,0 +1,88 @@
+"""Filters come last: what the user asked to see, out of all that was found."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import overload
+
+import numpy as np
+
+from wikimend.arrays import ABSENT, Array, among, hash_strings
+from wikimend.detectors.findings import LEAST_SCORE, Findings
+from wikimend.index.wiki import Wiki
+from wikimend.settings import Ignore
+from wikimend.suggestion import Suggestion
+from wikimend.wikitext.tokens import phrase_keys
+
+
+@dataclass(frozen=True)
+class Query:
+    min_score: float
+    ignore: Ignore
+    page: str | None = None  # exact titles of articles
+    to: str | None = None
+    limit: int | None = None
+
+
+class Listing(Sequence[Suggestion]):
+    """Suggestions, best first. `totals` counts those of each kind checked, before any limit."""
+
+    def __init__(self, findings: Findings, totals: dict[str, int]) -> None:
+        self._findings = findings
+        self.totals = totals
+
+    def __len__(self) -> int:
+        return len(self._findings)
+
+    def __iter__(self) -> Iterator[Suggestion]:
+        return map(self._findings.suggestion, range(len(self)))
+
+    @overload
+    def __getitem__(self, at: int) -> Suggestion: ...
+    @overload
+    def __getitem__(self, at: slice) -> list[Suggestion]: ...
+    def __getitem__(self, at: int | slice) -> Suggestion | list[Suggestion]:
+        if isinstance(at, slice):
+            return [self[row] for row in range(len(self))[at]]
+        return self._findings.suggestion(at)
+
+
+def list_findings(parts: Iterable[Findings], kinds: Sequence[str], query: Query, wiki: Wiki) -> Listing:
+    found = Findings.concat(_matching(part, query) for part in parts)
+    found = found.take(~_is_ignored(found, query.ignore, wiki))
+    counts = Counter(found.kind.tolist())
+    order = np.lexsort((hash_strings(found.id), -found.score))
+    return Listing(found.take(order[: query.limit]), {kind: counts[kind] for kind in kinds})
+
+
+def _matching(found: Findings, query: Query) -> Findings:
+    if query.page is not None:
+        found = found.take(found.page == query.page)
+    if query.to is not None:
+        found = replace(found, score=found.score_if_asked).take(found.target == query.to)
+    return found.take(found.score >= max(query.min_score, LEAST_SCORE))
+
+
+def _is_ignored(found: Findings, ignore: Ignore, wiki: Wiki) -> Array:
+    ignored = _among_titles(found.page, ignore.pages, wiki) | _among_titles(
+        found.target, ignore.targets, wiki
+    )
+    if ignore.phrases:
+        ignored |= _among_phrases(found.text.tolist(), ignore.phrases, wiki)
+    if ignore.sections:
+        headings = [
+            (row, heading) for row, lines in enumerate(found.headings) for heading in lines.splitlines()
+        ]
+        matches = _among_phrases([heading for _, heading in headings], ignore.sections, wiki)
+        ignored[np.array([row for row, _ in headings], int)[matches]] = True
+    return ignored
+
+
+def _among_titles(titles: Array, listed: Sequence[str], wiki: Wiki) -> Array:
+    """A listed redirect stands for its article."""
+    articles = wiki.catalog.resolve(listed, wiki.site)
+    return among(hash_strings(titles), wiki.catalog.articles.key[articles[articles != ABSENT]])
+
+
+def _among_phrases(phrases: list[str], listed: Sequence[str], wiki: Wiki) -> Array:
+    return among(phrase_keys(phrases, wiki.site), phrase_keys(list(listed), wiki.site))

@@ -1,0 +1,65 @@
+"""A finding as users get it, and the one function that changes text."""
+
+import hashlib
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from wikimend.errors import WikimendError
+
+MISSING_LINK = "missing-link"
+FIELDS = (
+    "id",
+    "kind",
+    "page",
+    "target",
+    "section",
+    "start",
+    "end",
+    "text",
+    "replacement",
+    "score",
+    "reasons",
+)
+
+
+class TextMovedError(WikimendError):
+    """The page no longer reads as it did when the suggestion was made."""
+
+
+@dataclass(frozen=True, slots=True)
+class Suggestion:
+    id: str
+    kind: str
+    page: str
+    target: str
+    section: str | None
+    start: int  # in code points
+    end: int
+    text: str
+    replacement: str
+    score: float
+    reasons: tuple[str, ...]
+    before: str  # the wikitext of its sentence, up to `start`
+    after: str  # and from `end`
+
+    def to_dict(self) -> dict[str, object]:
+        """The fields that the JSON Lines format has."""
+        return {name: getattr(self, name) for name in FIELDS}
+
+
+def suggestion_id(kind: str, page: int | str, target: str, section: str = "", nth: int = 0) -> str:
+    """`page` is the page's id where it has one. No offset goes in, so edits and moves keep the result."""
+    return hashlib.blake2b(f"{kind}\n{page}\n{target}\n{section}\n{nth}".encode(), digest_size=6).hexdigest()
+
+
+def apply_suggestions(text: str, suggestions: Iterable[Suggestion]) -> str:
+    """Make the changes in one page's wikitext. Refuses all if one has moved, or if two overlap."""
+    pieces, done = [], 0
+    for each in sorted(suggestions, key=lambda suggestion: suggestion.start):
+        if each.start < done:
+            raise TextMovedError(f"Suggestion {each.id} overlaps another. Apply only one of them.")
+        if not text.startswith(each.before + each.text + each.after, each.start - len(each.before)):
+            raise TextMovedError(f"{each.page} has changed since suggestion {each.id}. Check it again.")
+        pieces += [text[done : each.start], each.replacement]
+        done = each.end
+    return "".join(pieces) + text[done:]

@@ -1,0 +1,121 @@
+"""The library's one entry point. The command line is a thin caller of it."""
+
+import os
+import tempfile
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import numpy as np
+
+from wikimend.arrays import pick
+from wikimend.choices import (
+    choose_article,
+    choose_count,
+    choose_kinds,
+    choose_method,
+    choose_score,
+    draft_title,
+)
+from wikimend.demo import write_demo_dump
+from wikimend.errors import InputError
+from wikimend.explanation import Explanation, explain
+from wikimend.index.build import Held, InMemory
+from wikimend.index.shards import Shard
+from wikimend.index.store import Parts
+from wikimend.index.wiki import index_draft
+from wikimend.listing import Listing, Query, list_findings
+from wikimend.progress import Progress
+from wikimend.runs import Run, start_run
+from wikimend.settings import TEMPLATE, Settings, load_settings
+from wikimend.site import MAIN
+from wikimend.sources.page import Page
+
+DEFAULT_FOLDER = "wikimend-data"
+StrPath = str | os.PathLike[str]
+
+
+class Workspace:
+    """A folder that holds one wiki: its settings, and all that was built from it."""
+
+    def __init__(self, folder: StrPath = DEFAULT_FOLDER, progress: Progress | None = None) -> None:
+        self.folder = Path(folder)
+        self._progress = progress or Progress()
+
+    @property
+    def settings_path(self) -> Path:
+        return self.folder / "wikimend.toml"
+
+    def check(
+        self,
+        source: StrPath | None = None,
+        *,
+        only: str | Iterable[str] | None = None,
+        page: str | None = None,
+        to: str | None = None,
+        min_score: float | None = None,
+        limit: int | None = None,
+        method: str | None = None,
+        jobs: int | None = None,
+    ) -> Listing:
+        """Read a dump, or the last one again, and list suggestions. Only what changed is rebuilt."""
+        settings = load_settings(self.settings_path)
+        kinds, method = choose_kinds(only), choose_method(method, settings)
+        min_score, limit = choose_score(min_score, settings), choose_count("limit", limit)
+        with self._run(settings, source, jobs, reread=True) as run:
+            wiki = run.index.wiki.load()
+            query = Query(
+                min_score, settings.ignore, choose_article(page, wiki), choose_article(to, wiki), limit
+            )
+            return list_findings(run.findings(kinds, method), kinds, query, wiki)
+
+    def demo(self, *, min_score: float | None = None, limit: int | None = None) -> Listing:
+        """Check the bundled sample wiki."""
+        with tempfile.TemporaryDirectory() as folder:
+            write_demo_dump(dump := Path(folder, "demo.xml"))
+            return self.check(dump, min_score=min_score, limit=limit)
+
+    def suggest(
+        self,
+        text: str,
+        title: str,
+        *,
+        only: str | Iterable[str] | None = None,
+        min_score: float | None = None,
+        limit: int | None = None,
+        method: str | None = None,
+    ) -> Listing:
+        """Suggestions for a draft, by what the last check learned. Offsets count in `text`."""
+        settings = load_settings(self.settings_path)
+        kinds, method = choose_kinds(only), choose_method(method, settings)
+        query = Query(choose_score(min_score, settings), settings.ignore, limit=choose_count("limit", limit))
+        with self._run(settings) as run:
+            wiki = run.index.wiki.load()
+            title = draft_title(title, wiki)
+            page_id = pick(wiki.catalog.articles.id, wiki.catalog.resolve([title], wiki.site))[0]
+            draft = Shard.of([Page(int(page_id), MAIN, title, None, 0, "", text)])
+            pages = index_draft(InMemory(), Parts([Held(draft)]), run.index.wiki)
+            found = [part for kind in kinds for part in run.detector(kind, method).check(InMemory(), pages)]
+            return list_findings(found, kinds, query, wiki)
+
+    def explain(self, suggestion_id: str) -> Explanation:
+        """The evidence behind a suggestion that a check listed."""
+        with self._run(load_settings(self.settings_path)) as run:
+            for part in run.earlier_findings():
+                if len(rows := np.flatnonzero(part.id == suggestion_id.strip().lower())):
+                    return explain(part.suggestion(rows[0]), run.index)
+        raise InputError(
+            f"No suggestion has the id {suggestion_id!r}. Take one from the list that `check` prints."
+        )
+
+    @contextmanager
+    def _run(
+        self, settings: Settings, source: StrPath | None = None, jobs: int | None = None, reread: bool = False
+    ) -> Iterator[Run]:
+        jobs = settings.jobs if jobs is None else choose_count("jobs", jobs)
+        with start_run(
+            self.folder, None if source is None else Path(source), reread, settings, jobs, self._progress
+        ) as run:
+            yield run
+            if not self.settings_path.exists():
+                self.settings_path.write_text(TEMPLATE, encoding="utf-8")
