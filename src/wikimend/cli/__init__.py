@@ -1,1 +1,7 @@
 """The command line."""
+
+
+def main() -> None:
+    from wikimend.cli.commands import app
+
+    app()

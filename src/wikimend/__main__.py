@@ -1,0 +1,3 @@
+from wikimend.cli import main
+
+main()
