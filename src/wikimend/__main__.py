@@ -1,3 +1,6 @@
+"""`python -m wikimend`."""
+
 from wikimend.cli import main
 
-main()
+if __name__ == "__main__":
+    main()

@@ -1,6 +1,6 @@
 """Filters come last: what the user asked to see, out of all that was found."""
 
-from collections import Counter
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import overload
@@ -12,6 +12,7 @@ from wikimend.detectors.findings import LEAST_SCORE, Findings
 from wikimend.index.wiki import Wiki
 from wikimend.settings import Ignore
 from wikimend.suggestion import Suggestion
+from wikimend.tables import strings
 from wikimend.wikitext.tokens import phrase_keys
 
 
@@ -21,7 +22,7 @@ class Query:
     ignore: Ignore
     page: str | None = None  # exact titles of articles
     to: str | None = None
-    limit: int | None = None
+    limit: int | None = None  # for each kind
 
 
 class Listing(Sequence[Suggestion]):
@@ -46,13 +47,38 @@ class Listing(Sequence[Suggestion]):
             return [self[row] for row in range(len(self))[at]]
         return self._findings.suggestion(at)
 
+    def __repr__(self) -> str:
+        return f"<Listing of {len(self)}, totals {self.totals}>"
+
+    def of_kind(self, kind: str) -> "Listing":
+        return Listing(self._findings.take(self._findings.kind == kind), {kind: self.totals[kind]})
+
 
 def list_findings(parts: Iterable[Findings], kinds: Sequence[str], query: Query, wiki: Wiki) -> Listing:
     found = Findings.concat(_matching(part, query) for part in parts)
     found = found.take(~_is_ignored(found, query.ignore, wiki))
-    counts = Counter(found.kind.tolist())
     order = np.lexsort((hash_strings(found.id), -found.score))
-    return Listing(found.take(order[: query.limit]), {kind: counts[kind] for kind in kinds})
+    ranks = {kind: np.flatnonzero(found.kind[order] == kind) for kind in kinds}
+    listed = np.sort(np.concatenate([own[: query.limit] for own in ranks.values()]))
+    return Listing(found.take(order[listed]), {kind: len(own) for kind, own in ranks.items()})
+
+
+def with_line_ends_of(draft: str, found: Findings) -> Findings:
+    """Move findings in a draft's text with LF line ends to where they stand in the draft itself."""
+    pairs = np.array([match.start() for match in re.finditer("\r\n", draft)], np.int64)
+    shortened_at = pairs - np.arange(len(pairs))
+    before, after = (np.array([len(text) for text in side], np.int64) for side in (found.before, found.after))
+    opening, start, end, closing = (
+        offsets + np.searchsorted(shortened_at, offsets)
+        for offsets in (found.start - before, found.start, found.end, found.end + after)
+    )
+
+    def cut(starts: Array, ends: Array) -> Array:
+        return strings([draft[a:b] for a, b in zip(starts, ends, strict=True)])
+
+    return replace(
+        found, start=start, end=end, before=cut(opening, start), text=cut(start, end), after=cut(end, closing)
+    )
 
 
 def _matching(found: Findings, query: Query) -> Findings:

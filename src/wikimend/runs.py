@@ -1,7 +1,7 @@
 """One use of a workspace's rebuildable part: read the dump if it changed, build what is missing, publish."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -51,17 +51,19 @@ def start_run(
     """With no dump, take the last one as it was read; or as it is now, if `reread` and it is still there."""
     store = Store(folder / "cache")
     if dump is not None:
-        _require_same_wiki(dump, Generation.current(store), folder)
+        _read_site(dump)  # a file that is no dump is refused before any folder is made
     elif Generation.current(store) is None:
         raise InputError(
             f"{folder} holds no wiki yet. Run `wikimend check DUMP` first, or name another --workspace."
         )
     with _locked(store, progress), local_build(store, progress, jobs) as build:
         last = Generation.current(store)
-        dump, digest = _choose_dump(dump, reread, last, store)
+        dump, digest = _choose_dump(dump, reread, last, build)
+        if last and digest != last.digest:
+            _require_same_wiki(_read_site(dump), last, folder)
         source = _read(build, dump, digest)
         index = build_index(build, source, settings)
-        basis = fingerprint(index.wiki, settings.link_dates)
+        basis = fingerprint(digest, index.wiki, settings.link_dates)
         kept = last if last and last.basis == basis else None
         run = Run(build, index, settings, last.checks if last else [])
         yield run
@@ -71,17 +73,19 @@ def start_run(
         ).publish(store)
 
 
-def _choose_dump(dump: Path | None, reread: bool, last: Generation | None, store: Store) -> tuple[Path, str]:
-    if dump is None:
-        assert last is not None
-        dump, is_read = Path(last.dump), store.artifact(Source, "dump", last.digest).path.exists()
-        if is_read and not (reread and dump.is_file()):
-            return dump, last.digest
-        if not dump.is_file():
-            raise InputError(
-                f"This version must read the wiki again, but {dump} is gone. Run `wikimend check DUMP`."
-            )
-    return dump, file_digest(dump)
+def _choose_dump(dump: Path | None, reread: bool, last: Generation | None, build: Build) -> tuple[Path, str]:
+    if dump is not None:
+        return dump, file_digest(dump)
+    assert last is not None
+    dump, is_read = Path(last.dump), build.store.artifact(Source, "dump", last.digest).path.exists()
+    if dump.is_file() and (reread or not is_read):
+        return dump, file_digest(dump)
+    if not is_read:
+        cure = "Run `wikimend demo`." if _is_demo(last) else f"{dump} is gone, so run `wikimend check DUMP`."
+        raise InputError(f"This version of wikimend must read the wiki again. {cure}")
+    if reread and not _is_demo(last):
+        build.progress.note(f"{dump} is gone, so this is the wiki as it was last read.")
+    return dump, last.digest
 
 
 def _read(build: Build, dump: Path, digest: str) -> Source:
@@ -92,18 +96,26 @@ def _read(build: Build, dump: Path, digest: str) -> Source:
     return source.load()
 
 
-def _require_same_wiki(dump: Path, last: Generation | None, folder: Path) -> None:
-    """Settings belong to one wiki. Only the demo gives way to another."""
+def _read_site(dump: Path) -> Site:
     with open_dump(dump) as opened:
-        name, host = _identity(opened.site)
-    if last is None or (last.wiki, last.host) == _identity(DEMO_SITE):
+        return opened.site
+
+
+def _require_same_wiki(site: Site, last: Generation, folder: Path) -> None:
+    """Settings belong to one wiki. Only the demo gives way to another."""
+    if _is_demo(last):
         return
+    name, host = _identity(site)
     held, given = (last.host, host) if last.host and host else (last.wiki, name)
     if held and given and held != given:
         raise InputError(
             f"{folder} holds “{held}”, not “{given}”. Give this wiki its own --workspace; "
             f"or if it has only moved, delete {folder / 'cache'}."
         )
+
+
+def _is_demo(generation: Generation) -> bool:
+    return (generation.wiki, generation.host) == _identity(DEMO_SITE)
 
 
 def _identity(site: Site) -> tuple[str, str]:
@@ -133,4 +145,5 @@ def _locked(store: Store, progress: Progress) -> Iterator[None]:
         if made and set(store.folder.iterdir()) <= {store.lock_path}:
             store.lock_path.unlink(missing_ok=True)
             for folder in made:
-                folder.rmdir()
+                with suppress(OSError):  # another run has begun to use it
+                    folder.rmdir()

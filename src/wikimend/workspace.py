@@ -1,6 +1,7 @@
 """The library's one entry point. The command line is a thin caller of it."""
 
 import os
+import re
 import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -24,7 +25,7 @@ from wikimend.index.build import Held, InMemory
 from wikimend.index.shards import Shard
 from wikimend.index.store import Parts
 from wikimend.index.wiki import index_draft
-from wikimend.listing import Listing, Query, list_findings
+from wikimend.listing import Listing, Query, list_findings, with_line_ends_of
 from wikimend.progress import Progress
 from wikimend.runs import Run, start_run
 from wikimend.settings import TEMPLATE, Settings, load_settings
@@ -93,26 +94,28 @@ class Workspace:
             wiki = run.index.wiki.load()
             title = draft_title(title, wiki)
             page_id = pick(wiki.catalog.articles.id, wiki.catalog.resolve([title], wiki.site))[0]
-            draft = Shard.of([Page(int(page_id), MAIN, title, None, 0, "", text)])
+            saved = re.sub(r"\r\n?", "\n", text)  # as MediaWiki would store it
+            draft = Shard.of([Page(int(page_id), MAIN, title, None, 0, "", saved)])
             pages = index_draft(InMemory(), Parts([Held(draft)]), run.index.wiki)
             found = [part for kind in kinds for part in run.detector(kind, method).check(InMemory(), pages)]
-            return list_findings(found, kinds, query, wiki)
+            return list_findings((with_line_ends_of(text, part) for part in found), kinds, query, wiki)
 
     def explain(self, suggestion_id: str) -> Explanation:
         """The evidence behind a suggestion that a check listed."""
+        wanted = suggestion_id.strip().lstrip("'").lower()  # CSV puts an apostrophe before some
         with self._run(load_settings(self.settings_path)) as run:
             for part in run.earlier_findings():
-                if len(rows := np.flatnonzero(part.id == suggestion_id.strip().lower())):
+                if len(rows := np.flatnonzero(part.id == wanted)):
                     return explain(part.suggestion(rows[0]), run.index)
         raise InputError(
-            f"No suggestion has the id {suggestion_id!r}. Take one from the list that `check` prints."
+            f"No suggestion has the id “{suggestion_id}”. Take one from the list that `check` prints."
         )
 
     @contextmanager
     def _run(
         self, settings: Settings, source: StrPath | None = None, jobs: int | None = None, reread: bool = False
     ) -> Iterator[Run]:
-        jobs = settings.jobs if jobs is None else choose_count("jobs", jobs)
+        jobs = settings.jobs if jobs is None else choose_count("number of jobs", jobs)
         with start_run(
             self.folder, None if source is None else Path(source), reread, settings, jobs, self._progress
         ) as run:

@@ -1,37 +1,138 @@
-"""The commands."""
+"""The commands. Each asks the Workspace, and shows its answer."""
 
-import json
 import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-app = typer.Typer()
+from wikimend.cli import hints, options
+from wikimend.cli.formats import WRITERS, Format
+from wikimend.cli.options import DEFAULT_FOLDER
+from wikimend.cli.terminal import console_on, reporting, results, tell
+from wikimend.cli.text import show_explanation, show_listing
+from wikimend.errors import InputError
+
+if TYPE_CHECKING:
+    from wikimend.listing import Listing
+    from wikimend.workspace import Workspace
+
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+
+
+def run(arguments: list[str]) -> int:
+    try:
+        return app(arguments or ["--help"], prog_name="wikimend", standalone_mode=False) or 0
+    except typer.TyperException as error:
+        command = context.command_path if (context := getattr(error, "ctx", None)) else "wikimend"
+        cause = error.format_message().rstrip(".")
+        raise InputError(f"{cause}{'' if cause.endswith('?') else '.'} See `{command} --help`.") from error
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        with results(for_people=True) as out:
+            print("wikimend", version("wikimend"), file=out)
+        raise typer.Exit
 
 
 @app.callback()
-def wikimend() -> None:
-    """A linter with fixes for any MediaWiki."""
+def wikimend(
+    _: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    """A linter for MediaWiki. It learns a wiki's linking habits from a dump, and lists what to mend."""
+
+
+@app.command()
+def demo(folder: options.Folder = DEFAULT_FOLDER) -> None:
+    """Check the bundled sample wiki."""
+    with _opened(folder) as workspace:
+        listing = workspace.demo()
+    _show(listing, Format.TEXT, None, hints.after_demo(listing, folder))
 
 
 @app.command()
 def check(
-    source: Annotated[Path | None, typer.Argument()] = None,
-    workspace: Path = Path("wikimend-data"),
-    only: str | None = None,
-    page: str | None = None,
-    to: str | None = None,
-    min_score: float | None = None,
-    limit: int | None = None,
-    method: str | None = None,
-    jobs: int | None = None,
-    format: str = "jsonl",
+    source: options.Source = None,
+    folder: options.Folder = DEFAULT_FOLDER,
+    only: options.Only = None,
+    page: options.Page = None,
+    to: options.To = None,
+    min_score: options.MinScore = None,
+    limit: options.Limit = None,
+    method: options.Method = None,
+    jobs: options.Jobs = None,
+    output: options.Output = Format.TEXT,
 ) -> None:
-    """List suggestions."""
-    from wikimend.workspace import Workspace
+    """Read a wiki's dump and list suggestions, best first.
 
-    listing = Workspace(workspace).check(
-        source, only=only, page=page, to=to, min_score=min_score, limit=limit, method=method, jobs=jobs
-    )
-    sys.stdout.writelines(json.dumps(each.to_dict()) + "\n" for each in listing)
+    Only what has changed since the last run is worked out again.
+    """
+    with _opened(folder) as workspace:
+        listing = workspace.check(
+            source, only=only, page=page, to=to, min_score=min_score, limit=limit, method=method, jobs=jobs
+        )
+    _show(listing, output, limit, hints.after_check(listing, folder))
+
+
+@app.command()
+def suggest(
+    file: options.Draft,
+    title: options.Title,
+    folder: options.Folder = DEFAULT_FOLDER,
+    only: options.Only = None,
+    min_score: options.MinScore = None,
+    limit: options.Limit = None,
+    method: options.Method = None,
+    output: options.Output = Format.TEXT,
+) -> None:
+    """Suggest links for a draft, by what the last check learned."""
+    text = _read_draft(file)
+    with _opened(folder) as workspace:
+        listing = workspace.suggest(text, title, only=only, min_score=min_score, limit=limit, method=method)
+    _show(listing, output, limit, hints.after_suggest())
+
+
+@app.command()
+def explain(suggestion_id: options.Id, folder: options.Folder = DEFAULT_FOLDER) -> None:
+    """Show the evidence behind one suggestion."""
+    with _opened(folder) as workspace:
+        explanation = workspace.explain(suggestion_id)
+    with results(for_people=True) as out:
+        show_explanation(console_on(out), explanation)
+
+
+@contextmanager
+def _opened(folder: Path) -> Iterator["Workspace"]:
+    with reporting() as progress:
+        # Imported late: numpy and XGBoost would make --help slow.
+        from wikimend.workspace import Workspace
+
+        yield Workspace(folder, progress)
+
+
+def _read_draft(file: Path) -> str:
+    """From bytes, so that line ends stay as they are and offsets count in the user's file."""
+    name = "Standard input" if file == Path("-") else file
+    try:
+        return (sys.stdin.buffer.read() if file == Path("-") else file.read_bytes()).decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        raise InputError(f"{name} is not UTF-8 text. Save the draft with the encoding UTF-8.") from error
+    except OSError as error:
+        raise InputError(f"{name} cannot be read: {error.strerror}. Check the path to the draft.") from error
+
+
+def _show(listing: "Listing", output: Format, limit: int | None, next_steps: Iterable[str]) -> None:
+    with results(for_people=output is Format.TEXT) as out:
+        if output is not Format.TEXT:
+            WRITERS[output](listing, out)
+            return
+        show_listing(console_on(out), listing, limit)
+        for step in next_steps if any(listing.totals.values()) else [hints.NOTHING]:
+            tell(step)

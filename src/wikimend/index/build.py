@@ -1,15 +1,20 @@
 """Runs stages. A stage is a plain function from tables to a table, and knows nothing of files or workers."""
 
 import signal
+import sys
+import threading
+import warnings
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Executor, as_completed
-from contextlib import contextmanager
+from concurrent.futures import BrokenExecutor, Executor, Future, as_completed
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from multiprocessing import resource_tracker
 from pathlib import Path
 from typing import Any, Generic, Protocol, get_type_hints
 
 import loky
 
+from wikimend.errors import WikimendError
 from wikimend.index.store import Artifact, Loadable, Parts, Store, T, write_whole
 from wikimend.progress import Progress
 
@@ -96,12 +101,55 @@ def local_build(store: Store, progress: Progress, jobs: int) -> Iterator[Build]:
     if jobs == 1:
         yield Build(store, progress, None)
         return
-    # Unlike the standard pool, loky neither forks nor imports the calling script again.
-    pool = loky.ProcessPoolExecutor(jobs, initializer=_leave_interrupts_to_parent, env=_ONE_THREAD)
+    pool = _LocalPool(jobs)
     try:
         yield Build(store, progress, pool)
+    except BrokenExecutor as error:
+        raise WikimendError(
+            "A worker process was killed, perhaps for lack of memory. Run it again, with fewer --jobs."
+        ) from error
     finally:
-        pool.shutdown(kill_workers=True)
+        pool.shutdown()
+
+
+class _LocalPool(Executor):
+    """Unlike the standard pool, loky neither forks nor imports the calling script again."""
+
+    def __init__(self, jobs: int) -> None:
+        self._jobs = jobs
+        self._pool: loky.ProcessPoolExecutor | None = None
+
+    def submit(self, fn: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Future[Any]:
+        with _interrupts_deferred():
+            if self._pool is None:
+                # Shards differ in size, and loky takes the growth for a leak.
+                warnings.filterwarnings("ignore", "A worker (stopped|was restarted)", module="loky")
+                self._pool = loky.ProcessPoolExecutor(
+                    self._jobs, initializer=_leave_interrupts_to_parent, env=_ONE_THREAD
+                )
+            return self._pool.submit(fn, *args, **kwargs)
+
+    def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
+        if self._pool is not None:
+            with _interrupts_deferred():
+                self._pool.shutdown(kill_workers=True)
+
+
+@contextmanager
+def _interrupts_deferred() -> Iterator[None]:
+    """Ctrl-C waits until the block ends, and never reaches the processes that start within it."""
+    pending: list[int] = []
+    with ExitStack() as undo:
+        if threading.current_thread() is threading.main_thread():
+            handler = signal.signal(signal.SIGINT, lambda number, _: pending.append(number))
+            undo.callback(signal.signal, signal.SIGINT, handler)
+        if sys.platform != "win32":
+            resource_tracker.ensure_running()  # loky starts it otherwise, which lifts the mask
+            mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+            undo.callback(signal.pthread_sigmask, signal.SIG_SETMASK, mask)
+        yield
+    if pending:
+        signal.raise_signal(signal.SIGINT)
 
 
 def _leave_interrupts_to_parent() -> None:

@@ -30,7 +30,7 @@ class Generation:
         """What the last generation used stays for one more run, since a reader may still be on it."""
         last = self.current(store)
         write_whole(_pointer(store), lambda path: path.write_text(json.dumps(asdict(self)), encoding="utf-8"))
-        store.keep_only([_pointer(store).name, *self.artifacts, *(last.artifacts if last else ())])
+        store.keep_only([*self.artifacts, *(last.artifacts if last else ())])
 
 
 def _pointer(store: Store) -> Path:

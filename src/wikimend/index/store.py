@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 import shutil
 import uuid
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -17,6 +18,7 @@ from wikimend.tables import Stored
 T = TypeVar("T", bound=Stored)
 T_co = TypeVar("T_co", covariant=True)
 PACKAGE = Path(__file__).parent.parent
+_OURS = re.compile(r"\w+-[0-9a-f]{24}|partial-[0-9a-f]{32}")
 
 
 @runtime_checkable
@@ -58,8 +60,10 @@ class Store:
         return Artifact(kind, self.folder / f"{stage.rpartition('.')[2]}-{key}", key)
 
     def keep_only(self, names: Iterable[str]) -> None:
-        for name in {path.name for path in self.folder.iterdir()} - {self.lock_path.name, *names}:
-            _remove(self.folder / name)
+        """Only what a store wrote is removed: the user's folder may have had a cache of its own."""
+        for name in {path.name for path in self.folder.iterdir()}.difference(names):
+            if _OURS.fullmatch(name):
+                _remove(self.folder / name)
 
 
 def write_whole(path: Path, write: Callable[[Path], object]) -> None:

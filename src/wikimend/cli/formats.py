@@ -1,0 +1,90 @@
+"""The formats for programs, spreadsheets and wiki pages."""
+
+import csv
+import html
+import json
+import re
+from collections.abc import Callable, Iterable
+from enum import StrEnum
+from typing import TYPE_CHECKING, TextIO
+
+from wikimend.cli.safety import UNSAFE, printable
+from wikimend.cli.wording import KINDS, destination, share_shown
+from wikimend.suggestion import FIELDS, Suggestion
+
+if TYPE_CHECKING:
+    from wikimend.listing import Listing
+
+_FORMULA = re.compile(r"\s*[-=+@－＝＋＠]")
+_NUMERIC_ID = re.compile(r"\d+(e\d+)?")
+_TITLE_MARKUP = re.compile(r"[][{}<>|&'~_]")
+
+
+class Format(StrEnum):
+    TEXT = "text"
+    JSONL = "jsonl"
+    CSV = "csv"
+    WIKITEXT = "wikitext"
+
+
+def write_jsonl(suggestions: Iterable[Suggestion], out: TextIO) -> None:
+    encode = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
+    for each in suggestions:
+        line = encode(each.to_dict())
+        if not line.isprintable():
+            line = UNSAFE.sub(lambda match: f"\\u{ord(match[0]):04x}", line)
+        out.write(line + "\n")
+
+
+def write_csv(suggestions: Iterable[Suggestion], out: TextIO) -> None:
+    out.write("\ufeff")  # without it, Excel does not take the file for UTF-8
+    writer = csv.writer(out, quoting=csv.QUOTE_NONNUMERIC)
+    writer.writerow(FIELDS)
+    for each in suggestions:
+        row = each.to_dict() | {"reasons": " · ".join(each.reasons)}
+        if _NUMERIC_ID.fullmatch(each.id):  # a spreadsheet would round it
+            row["id"] = f"'{each.id}"
+        writer.writerow(_cell(value) if isinstance(value, str) else value for value in row.values())
+
+
+def _cell(text: str) -> str:
+    text = printable(text)
+    return f"'{text}" if _FORMULA.match(text) else text
+
+
+def write_wikitext(listing: "Listing", out: TextIO) -> None:
+    for kind, total in listing.totals.items():
+        shown = listing.of_kind(kind)
+        out.write(f"== {KINDS[kind].heading} ==\nSuggested by wikimend: {share_shown(len(shown), total)}.\n")
+        if shown:
+            out.write('{| class="wikitable sortable"\n! Score !! Page !! Target !! Change !! Reasons !! Id\n')
+            out.writelines(map(_table_row, shown))
+            out.write("|}\n")
+
+
+def _table_row(each: Suggestion) -> str:
+    cells = (
+        f"{each.score:.2f}",
+        _link(each.page),
+        _link(destination(each)),
+        f"{_inert(each.before.lstrip())}<ins><b>{_inert(each.replacement)}</b></ins>{_inert(each.after)}",
+        "<br>".join(map(_inert, each.reasons)),
+        f"<code>{each.id}</code>",
+    )
+    return f"|-\n| {' || '.join(cells)}\n"
+
+
+def _link(title: str) -> str:
+    """The colon makes a plain link even of a title that this wiki takes for a category, file or language."""
+    return "[[:" + _TITLE_MARKUP.sub(lambda match: f"&#{ord(match[0])};", printable(title)) + "]]"
+
+
+def _inert(text: str) -> str:
+    return f"<nowiki>{html.escape(printable(text), quote=False)}</nowiki>" if text else ""
+
+
+WRITERS: dict[Format, Callable[["Listing", TextIO], None]] = {
+    Format.JSONL: write_jsonl,
+    Format.CSV: write_csv,
+    Format.WIKITEXT: write_wikitext,
+}

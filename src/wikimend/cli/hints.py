@@ -1,0 +1,41 @@
+"""What to try next, said after a list in the text format."""
+
+import shlex
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from wikimend.cli.options import DEFAULT_FOLDER
+
+if TYPE_CHECKING:
+    from wikimend.listing import Listing
+
+NOTHING = "Nothing scores high enough. A lower --min-score lists weaker suggestions; 0 lists them all."
+
+
+def after_demo(listing: "Listing", folder: Path) -> Iterator[str]:
+    yield from _evidence(listing, folder)
+    yield f"List more:         {_command(folder, 'check', '--limit', '50')}"
+    yield f"Save them all:     {_command(folder, 'check', '--format', 'csv')} > links.csv"
+    yield f"Check your wiki:   {_command(folder, 'check', 'DUMP')}"
+
+
+def after_check(listing: "Listing", folder: Path) -> Iterator[str]:
+    yield from _evidence(listing, folder)
+    yield from after_suggest()
+
+
+def after_suggest() -> Iterator[str]:
+    """A draft's suggestions are not stored, so there is nothing to explain."""
+    yield "List more:         --limit N, or a lower --min-score"
+    yield "Save them all:     --format csv, jsonl or wikitext"
+
+
+def _evidence(listing: "Listing", folder: Path) -> Iterator[str]:
+    if listing:
+        yield f"See the evidence:  {_command(folder, 'explain', listing[0].id)}"
+
+
+def _command(folder: Path, *words: str) -> str:
+    place = () if folder == DEFAULT_FOLDER else ("--workspace", str(folder))
+    return shlex.join(["wikimend", *words, *place])

@@ -1,0 +1,100 @@
+"""Suggestions as people read them in a terminal."""
+
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
+
+from rich.cells import cell_len
+from rich.console import Console
+from rich.text import Text
+
+from wikimend.cli.safety import printable
+from wikimend.cli.wording import KINDS, destination, share_shown
+from wikimend.cli.wrapping import wrap
+from wikimend.suggestion import Suggestion
+
+if TYPE_CHECKING:
+    from wikimend.explanation import Explanation
+    from wikimend.listing import Listing
+
+SHOWN = 10  # of each kind
+MARGIN = 6  # holds the score
+NARROWEST = 20
+CHANGE = "bold green"
+
+
+def show_listing(console: Console, listing: "Listing", limit: int | None) -> None:
+    for kind, total in listing.totals.items():
+        shown = listing.of_kind(kind)[: SHOWN if limit is None else limit]
+        count = share_shown(len(shown), total) if total else "none found"
+        _show(console, [Text.assemble((KINDS[kind].heading, "bold"), f": {count}"), Text()])
+        for suggestion in shown:
+            _show(console, [*_card(suggestion, _width(console)), Text()])
+
+
+def show_explanation(console: Console, explanation: "Explanation") -> None:
+    width = _width(console)
+    _show(console, _card(explanation.suggestion, width))
+    for heading, lines in _evidence(explanation):
+        if lines:
+            _show(console, [Text(), Text(heading, "bold")])
+            _show(console, _indented(row for line in lines for row in wrap(_safe(line), width)))
+
+
+def _evidence(explanation: "Explanation") -> Iterator[tuple[str, list[str]]]:
+    yield "The target begins", [explanation.target_lead] if explanation.target_lead else []
+    yield "Links to the target", [f"From {_pages(explanation.pages_linking)}"]
+    yield "Some pages where these words link there", list(explanation.precedents)
+    others = [f"{title}, on {_pages(count)}" for title, count in explanation.other_targets]
+    yield "Where else these words link", others
+
+
+def _card(suggestion: Suggestion, width: int) -> Iterator[Text]:
+    first, *rest = _headline(suggestion, width)
+    yield Text.assemble((f"{suggestion.score:<{MARGIN}.2f}", "yellow"), first)
+    yield from _indented([*rest, *_sentence(suggestion, width)])
+    for reason in suggestion.reasons:
+        lines = enumerate(wrap(_safe(reason), width - 2))
+        yield from _indented(Text.assemble("  " if nth else "· ", line, style="dim") for nth, line in lines)
+
+
+def _headline(suggestion: Suggestion, width: int) -> list[Text]:
+    names = Text.assemble(
+        _safe(suggestion.page, "bold"),
+        f" {KINDS[suggestion.kind].relation} ",
+        _safe(destination(suggestion), "bold cyan"),
+    )
+    room = width - len(suggestion.id)
+    first, *rest = wrap(names, room - 2)
+    return [Text.assemble(first, " " * (room - first.cell_len), (suggestion.id, "dim")), *rest]
+
+
+def _sentence(suggestion: Suggestion, width: int) -> Iterator[Text]:
+    """The wikitext as it would be. Carets point out the change where colour cannot."""
+    before, change = _safe(suggestion.before.lstrip()), _safe(suggestion.replacement, CHANGE)
+    sentence = Text.assemble(before, change, _safe(suggestion.after))
+    for line in wrap(sentence, width, range(len(before), len(before) + len(change))):
+        yield line
+        for start, end, _ in line.spans:
+            yield Text.assemble(
+                " " * cell_len(line.plain[:start]), ("^" * cell_len(line.plain[start:end]), "green")
+            )
+
+
+def _safe(text: str, style: str = "") -> Text:
+    return Text(printable(text), style)
+
+
+def _pages(count: int) -> str:
+    return f"{count:,} {'page' if count == 1 else 'pages'}"
+
+
+def _width(console: Console) -> int:
+    return max(console.width - MARGIN, NARROWEST)
+
+
+def _indented(lines: Iterable[Text]) -> Iterator[Text]:
+    return (Text.assemble(" " * MARGIN, line) for line in lines)
+
+
+def _show(console: Console, lines: Iterable[Text]) -> None:
+    console.print(Text("\n").join(lines), soft_wrap=True)

@@ -1,0 +1,23 @@
+"""What each kind of suggestion is called. A new kind adds a line here."""
+
+from typing import NamedTuple
+
+from wikimend.suggestion import MISSING_LINK, Suggestion
+
+
+class Wording(NamedTuple):
+    heading: str
+    relation: str  # stands between the page and the target
+
+
+KINDS = {
+    MISSING_LINK: Wording("Missing links", "→"),
+}
+
+
+def destination(suggestion: Suggestion) -> str:
+    return f"{suggestion.target}#{suggestion.section}" if suggestion.section else suggestion.target
+
+
+def share_shown(shown: int, total: int) -> str:
+    return f"{total:,}" if shown == total else f"the best {shown:,} of {total:,}"
