@@ -74,7 +74,8 @@ class Workspace:
         """Check the bundled sample wiki."""
         with tempfile.TemporaryDirectory() as folder:
             write_demo_dump(dump := Path(folder, "demo.xml"))
-            return self.check(dump, min_score=min_score, limit=limit)
+            # Workers would take longer to start than the work does.
+            return self.check(dump, min_score=min_score, limit=limit, jobs=1)
 
     def suggest(
         self,

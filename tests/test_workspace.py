@@ -1,0 +1,230 @@
+"""The library on the demo wiki. Nothing here depends on a particular score or rank."""
+
+import shutil
+import subprocess
+import sys
+from dataclasses import replace
+
+import pytest
+
+from wikimend import InputError, Progress, Workspace, apply_suggestions
+from wikimend.demo import SITE, write_demo_dump
+from wikimend.index import shards, store
+from wikimend.sources.dump import open_dump
+from wikimend.sources.export import write_dump
+from wikimend.sources.page import Page
+
+ORPHAN = "Gooseneck kettle"
+OWN_WIKI = replace(SITE, name="Tea wiki", base_url="https://tea.example/wiki/Main_Page")
+
+
+class Recorder(Progress):
+    def __init__(self):
+        self.steps, self.notes = {}, []
+
+    def begin(self, label, total=None):
+        self.steps[label] = total
+
+    def note(self, message):
+        self.notes.append(message)
+
+
+class Trial:
+    """A workspace and its dump, which records the steps of its latest check."""
+
+    def __init__(self, folder):
+        self.dump, self.progress = folder / "wiki.xml", Recorder()
+        self.workspace = Workspace(folder / "workspace", self.progress)
+        self.cache = self.workspace.folder / "cache"
+
+    def check(self, pages=None, site=SITE, **flags):
+        if pages is not None:
+            write_dump(self.dump, site, pages)
+        self.progress.steps.clear()
+        return list(self.workspace.check(self.dump, **{"min_score": 0, "jobs": 1} | flags))
+
+    def set(self, toml):
+        self.workspace.settings_path.write_text(toml, encoding="utf-8")
+
+
+@pytest.fixture(scope="module")
+def pages(tmp_path_factory):
+    write_demo_dump(path := tmp_path_factory.mktemp("dump") / "demo.xml")
+    with open_dump(path) as dump:
+        return list(dump.pages())
+
+
+@pytest.fixture(scope="module")
+def first(tmp_path_factory):
+    return Trial(tmp_path_factory.mktemp("first"))
+
+
+@pytest.fixture(scope="module")
+def found(first, pages):
+    return first.check(pages)
+
+
+@pytest.fixture
+def fresh(tmp_path):
+    return Trial(tmp_path)
+
+
+@pytest.fixture
+def checked(first, found, tmp_path):
+    shutil.copytree(first.dump.parent, tmp_path, dirs_exist_ok=True)
+    return Trial(tmp_path)
+
+
+def text_of(pages, title):
+    return next(page.text for page in pages if page.title == title)
+
+
+def edited(pages, title, text):
+    return [page._replace(text=text) if page.title == title else page for page in pages]
+
+
+def test_a_second_check_reuses_every_stage(checked, found):
+    assert found
+    assert checked.check() == found
+    assert checked.progress.steps == {}
+
+
+def test_filters_rebuild_nothing(checked, found):
+    best = found[0]
+    for flags, expected in [
+        ({"page": best.page.replace(" ", "_")}, [each for each in found if each.page == best.page]),
+        ({"min_score": found[9].score}, [each for each in found if each.score >= found[9].score]),
+        ({"limit": 3}, found[:3]),
+    ]:
+        assert checked.check(**flags) == expected
+        assert checked.progress.steps == {}
+
+
+@pytest.mark.parametrize(("key", "field"), [("phrases", "text"), ("targets", "target"), ("pages", "page")])
+def test_ignore_lists(checked, found, key, field):
+    value = getattr(found[0], field)
+    checked.set(f'[ignore]\n{key} = ["{value[0].swapcase()}{value[1:]}"]')
+    assert checked.check() == [each for each in found if getattr(each, field).lower() != value.lower()]
+    assert checked.progress.steps == {}
+
+
+def test_an_ignored_section_covers_its_subsections(checked):
+    draft = "Use a French press.\n== Lore ==\n=== Old ===\nIt takes an espresso machine.\n"
+
+    def targets():
+        return {each.target for each in checked.workspace.suggest(draft, "Note", min_score=0)}
+
+    assert {"French press", "Espresso machine"} <= targets()
+    checked.set('[ignore]\nsections = ["lore"]')
+    assert {"French press", "Espresso machine"} & targets() == {"French press"}
+    assert checked.progress.steps == {}
+
+
+def test_to_finds_pages_for_an_orphan(checked):
+    found = checked.check(to=ORPHAN.lower(), min_score=None)
+    assert {each.target for each in found} == {ORPHAN}
+    assert checked.workspace.explain(found[0].id).pages_linking == 0
+
+
+def test_a_changed_setting_rebuilds_only_what_it_affects(checked):
+    checked.set("link_dates = true")
+    checked.check()
+    assert "Finding candidates" in checked.progress.steps
+    assert "Scanning pages" not in checked.progress.steps
+
+
+def test_another_version_rebuilds_everything(checked, found, monkeypatch):
+    monkeypatch.setattr(store, "code_version", lambda: "another")
+    assert checked.check() == found
+    assert {"Reading the dump", "Scanning pages"} <= checked.progress.steps.keys()
+
+
+def test_shards_and_jobs_change_nothing_and_an_edit_touches_one_shard(fresh, pages, found, monkeypatch):
+    monkeypatch.setattr(shards, "SHARD_BYTES", 20_000)
+    assert fresh.check(pages, jobs=2) == found
+    assert fresh.progress.steps["Scanning pages"] > 1
+    fresh.check(edited(pages, ORPHAN, "It pours."))
+    assert fresh.progress.steps["Scanning pages"] == 1
+
+
+def test_the_order_of_the_dump_changes_nothing(checked, pages, found):
+    assert checked.check(pages[::-1]) == found
+    assert checked.progress.steps.keys() == {"Reading the dump"}
+
+
+def test_ids_survive_an_edit_elsewhere_on_the_page(checked, pages, found):
+    best, added = found[0], "Some say otherwise.\n\n"
+    again = checked.check(edited(pages, best.page, added + text_of(pages, best.page)))
+    [same] = [each for each in again if each.id == best.id]
+    assert (same.target, same.start) == (best.target, best.start + len(added))
+
+
+def test_suggest_agrees_with_check(checked, pages, found):
+    for title in list(dict.fromkeys(each.page for each in found))[:8]:
+        suggested = checked.workspace.suggest(text_of(pages, title), title, min_score=0)
+        assert list(suggested) == [each for each in found if each.page == title]
+
+
+@pytest.mark.parametrize("line_end", ["\r\n", "\r"])
+def test_a_draft_keeps_its_line_ends(checked, line_end):
+    def mended(text):
+        return apply_suggestions(text, checked.workspace.suggest(text, "Note", min_score=0))
+
+    draft = "== A ==\nA French press<!--\n\n--> or an espresso machine\n\n* Try cupping\n{|\n| Kenya\n|}\n"
+    assert mended(draft) != draft
+    assert mended(draft.replace("\n", line_end)) == mended(draft).replace("\n", line_end)
+
+
+def test_an_empty_wiki_is_no_error(fresh):
+    assert fresh.check([]) == []
+    assert list(fresh.workspace.suggest("Some words.", "Note")) == []
+
+
+def test_a_wiki_with_no_links_is_no_error(fresh):
+    texts = {"Green tea": "A drink.", "Teapot": "It is a pot in which green tea is made."}
+    found = fresh.check([Page(0, 0, title, None, 1, "", text) for title, text in texts.items()])
+    assert {each.target for each in found} <= {"Green tea"}
+
+
+def test_a_workspace_holds_one_wiki_but_the_demo_gives_way(checked):
+    checked.check([], OWN_WIKI)
+    other = replace(OWN_WIKI, base_url="https://cocoa.example/wiki/Main_Page")
+    for attempt in (checked.workspace.demo, lambda: checked.check([], other), checked.workspace.check):
+        with pytest.raises(InputError, match="its own --workspace"):
+            attempt()
+
+
+def test_the_last_dump_need_not_stay(fresh, monkeypatch):
+    fresh.check([], OWN_WIKI)
+    fresh.dump.unlink()
+    fresh.workspace.check()
+    assert any("is gone" in note for note in fresh.progress.notes)
+    monkeypatch.setattr(store, "code_version", lambda: "another")
+    with pytest.raises(InputError, match="must read the wiki again"):
+        fresh.workspace.check()
+
+
+def test_old_cache_entries_are_cleared(checked, pages):
+    before = set(checked.cache.iterdir())
+    (checked.cache / f"partial-{'0' * 32}").mkdir()
+    (checked.cache / "notes.txt").touch()
+    checked.check([])
+    checked.check([])
+    after = set(checked.cache.iterdir())
+    assert len(after) <= len(before) + 1
+    assert not any(checked.cache.glob("partial-*"))
+    assert checked.cache / "notes.txt" in after
+
+
+def test_dumps_of_an_unchanged_wiki_do_not_pile_up(checked, pages):
+    for turn in range(1, 5):
+        checked.check(pages[turn:] + pages[:turn])
+    assert len(list(checked.cache.glob("dump-*"))) == 2
+
+
+def test_a_script_needs_no_main_guard(first, found, tmp_path):
+    (script := tmp_path / "script.py").write_text(
+        f"import wikimend\nprint(len(wikimend.Workspace().check({str(first.dump)!r}, jobs=2, min_score=0)))"
+    )
+    done = subprocess.run([sys.executable, script], cwd=tmp_path, capture_output=True, text=True, check=True)
+    assert (done.stdout, done.stderr) == (f"{len(found)}\n", "")
