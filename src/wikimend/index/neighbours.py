@@ -13,12 +13,14 @@ _LEFT, _RIGHT = 1, 2
 def name_neighbours(batch: Batch, first: Array, stop: Array) -> tuple[Array, Array]:
     """For each range, the token of such a word on its left and on its right, or ABSENT.
 
-    That is a capitalised word beside a capitalised one, or any word joined on, as in "systemd-boot".
+    That is a capitalised word beside a capitalised one, or any word joined on, as in "systemd-boot"
+    and "O'Brien".
     """
     tokens, last = batch.tokens, stop - 1
     is_letters = tokens.shape < Shape.GLYPH
+    between_capitals = np.roll(tokens.is_capital, 1) & np.roll(tokens.is_capital, -1)
     joins = (
-        tokens.is_any(_JOINERS)
+        (tokens.is_any(_JOINERS) | (tokens.is_any("'") & between_capitals))
         & ~tokens.spaced
         & np.roll(is_letters & ~tokens.spaced, -1)
         & np.roll(is_letters, 1)

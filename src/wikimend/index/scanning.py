@@ -15,8 +15,8 @@ from wikimend.index.tags import CATEGORY_MARK, tag_keys, tags_of, template_tag
 from wikimend.site import MAIN, TEMPLATE, Site
 from wikimend.tables import strings
 from wikimend.wikitext.layout import lay_out
-from wikimend.wikitext.nodes import Heading, Scan
-from wikimend.wikitext.scanner import scan, transcluded
+from wikimend.wikitext.nodes import Heading, Link, Mask, MaskKind, Scan
+from wikimend.wikitext.scanner import outermost, scan, transcluded
 from wikimend.wikitext.titles import parse_title, without_qualifier
 from wikimend.wikitext.tokens import Tokens, phrase_keys, tokenise
 
@@ -56,12 +56,29 @@ def scan_shard(shard: Shard, site: Site) -> Batch:
 
 
 def _tokens(text: str, scans: Sequence[Scan], bounds: Array, site: Site) -> Tokens:
-    masks = _shifted([each.masks for each in scans], bounds, 3)
+    masks = [_masks(each, text, origin) for each, origin in zip(scans, bounds[:-1].tolist(), strict=True)]
     brackets = [
-        [span for k in each.links if k.in_prose for span in ((k.start, k.label_start), (k.label_end, k.end))]
-        for each in scans
+        [span for k in links if k.in_prose for span in ((k.start, k.label_start), (k.label_end, k.end))]
+        for links in map(article_links, scans)
     ]
-    return tokenise(text, site, masks, _shifted(brackets, bounds, 2))
+    return tokenise(text, site, _shifted(masks, bounds, 3), _shifted(brackets, bounds, 2))
+
+
+def _masks(page: Scan, text: str, origin: int) -> list[Mask]:
+    """Links to other namespaces are in no table, so only a mask keeps new links out of their labels."""
+    others = [
+        (link.start, _past_trail(link, text, origin), MaskKind.MARKUP)
+        for link in page.links
+        if link.in_prose and link.namespace != MAIN
+    ]
+    return outermost([*page.masks, *others]) if others else page.masks
+
+
+def _past_trail(link: Link, text: str, origin: int) -> int:
+    end = link.trail_end
+    while text[origin + end].islower():  # every page ends in a newline
+        end += 1
+    return end
 
 
 def _shifted(spans_by_page: Sequence[Sequence[Iterable[int]]], bounds: Array, width: int) -> Array:

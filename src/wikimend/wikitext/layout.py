@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wikimend.arrays import Array, covered, offsets
+from wikimend.arrays import Array, expand, offsets
 from wikimend.tables import Table
 from wikimend.wikitext.tokens import Shape, Tokens
 
@@ -14,6 +14,7 @@ _LIST_MARKS = "*#:;"
 _PAIRED_QUOTES = ("「」", "『』")
 # Languages use these either way round, so spacing tells which one opens.
 _QUOTES = '"“”„«»'
+_OUTER_QUOTES = ("“”", "«»")  # also paired alone, since other marks may stand between them
 
 
 @dataclass(frozen=True)
@@ -37,14 +38,15 @@ def lay_out(tokens: Tokens) -> Layout:
     stops = newline | tokens.is_any(_WIDE_STOPS) | (tokens.is_any(_FULL_STOPS) & ~word_follows)
     sentence, sentence_first = _runs_ended_by(stops)
     here = np.arange(len(tokens))
+    toggles_italics = (tokens.shape == Shape.ITALIC) | ((tokens.shape == Shape.BOLD) & (tokens.letters >= 5))
     return Layout(
         line=line,
         sentence=sentence,
         opens_sentence=tokens.count(tokens.is_word, sentence_first, here) == 0,
         in_list=tokens.is_any(_LIST_MARKS)[line_first],
-        in_term=tokens.is_any(";")[line_first] & (tokens.count(tokens.is_any(":"), line_first, here) == 0),
+        in_term=_in_term(tokens, line_first),
         in_bold=tokens.count(tokens.shape == Shape.BOLD, line_first, here) % 2 == 1,
-        in_italics=tokens.count(tokens.shape == Shape.ITALIC, line_first, here) % 2 == 1,
+        in_italics=tokens.count(toggles_italics, line_first, here) % 2 == 1,
         quoted_words=_quoted_words(tokens, line),
     )
 
@@ -55,27 +57,45 @@ def _runs_ended_by(ends: Array) -> tuple[Array, Array]:
     return run, np.concatenate([[0], np.flatnonzero(ends) + 1])[run]
 
 
+def _in_term(tokens: Tokens, line_first: Array) -> Array:
+    """The semicolon may be any of the marks that open the line, as in `*;`."""
+    here = np.arange(len(tokens))
+    is_prefix = tokens.count(~tokens.is_any(_LIST_MARKS) | tokens.spaced, line_first, here + 1) == 0
+    opened = tokens.count(is_prefix & tokens.is_any(";"), line_first, here + 1) > 0
+    return opened & (tokens.count(~is_prefix & tokens.is_any(":"), line_first, here) == 0)
+
+
 def _quoted_words(tokens: Tokens, line: Array) -> Array:
-    lengths = np.zeros(len(tokens), np.int32)
+    lengths, words = np.zeros(len(tokens), np.int32), offsets(tokens.is_word)
     for marks, opens in _quotation_marks(tokens):
         at = np.flatnonzero(marks)
         is_pair = opens[at[:-1]] & ~opens[at[1:]] & (line[at[:-1]] == line[at[1:]])
         first, stop = at[:-1][is_pair] + 1, at[1:][is_pair]
-        inside = covered(first, stop, len(tokens))
-        words = np.repeat(tokens.count(tokens.is_word, first, stop), stop - first)
-        lengths[inside] = np.maximum(lengths[inside], words)
+        quotation, inside = expand(first, stop)
+        lengths[inside] = np.maximum(lengths[inside], (words[stop] - words[first])[quotation])
     return lengths
 
 
 def _quotation_marks(tokens: Tokens) -> list[tuple[Array, Array]]:
     """For each family of marks: which tokens are one, and which of them open a quotation."""
-    space_after = np.roll(tokens.spaced | (tokens.shape == Shape.NEWLINE), -1)
+    opens = _opens_quotation(tokens)
+    word_follows = np.roll(tokens.is_word & ~tokens.spaced, -1)
+    # The closing single mark is also the apostrophe, so only its curly opener is trusted.
+    single = tokens.is_any("‘") | (tokens.is_any("'") & ~tokens.spaced & ~word_follows)
+    return [
+        *((tokens.is_any(marks), opens) for marks in (_QUOTES, *_OUTER_QUOTES)),
+        *((tokens.is_any(pair), tokens.is_any(pair[0])) for pair in _PAIRED_QUOTES),
+        (single, opens & tokens.is_any("‘")),
+    ]
+
+
+def _opens_quotation(tokens: Tokens) -> Array:
+    """Which tokens would open a quotation, if they are a quotation mark."""
+    newline = tokens.shape == Shape.NEWLINE
+    space_after = np.roll(tokens.spaced | newline, -1)
     after_break = np.roll((tokens.shape >= Shape.ITALIC) | tokens.is_any("([\u2014" + _LIST_MARKS), 1)
-    word_next = np.roll(tokens.is_word, -1)
-    opens = ~space_after & (tokens.spaced | (after_break & word_next))
-    opens |= tokens.is_any("„") | (
-        tokens.is_any("«") & tokens.spaced & space_after
-    )  # French spaces its marks
-    opens |= tokens.is_any("“") & np.roll(tokens.shape == Shape.GLYPH, -1)
-    families = [(tokens.is_any(_QUOTES), opens)]
-    return families + [(tokens.is_any(pair), tokens.is_any(pair[0])) for pair in _PAIRED_QUOTES]
+    opens = ~space_after & (tokens.spaced | (after_break & np.roll(tokens.is_word, -1)))
+    opens &= ~(tokens.is_any("»") & np.roll(tokens.is_any(",.;:!?)"), -1))
+    opens |= np.roll(newline, 1) | tokens.is_any("„")
+    opens |= tokens.is_any("«") & tokens.spaced & space_after  # French spaces its marks
+    return opens | (tokens.is_any("“") & np.roll(tokens.shape == Shape.GLYPH, -1))

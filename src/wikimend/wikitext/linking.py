@@ -10,6 +10,9 @@ LONGEST_TRAIL = 4
 _CHANGES_WHEN_BARE = re.compile(r"^[:/]|^\.\./|#|%[0-9A-Fa-f]{2}")
 _UNSAFE_IN_FRAGMENT = re.compile(r"[\[\]{}|<>%&]|''")
 
+# Editors write these after links even where they do not join, as the Friulian "ê" does not.
+_ACCENTED_LATIN = re.compile("[\u00c0-\u02af\u1e00-\u1eff]")
+
 
 class BareLink(NamedTuple):
     """`[[title]]trail`"""
@@ -37,6 +40,9 @@ def piped_link(title: str, fragment: str, words: str) -> str:
 
 
 def _joins(trail: str, site: Site, seen_letters: str) -> bool:
-    if site.link_trail is None:
-        return set(trail) <= set(seen_letters)
-    return re.fullmatch(site.link_trail, trail) is not None
+    if site.link_trail is not None:
+        return re.fullmatch(site.link_trail, trail) is not None
+    # Chinese wikis have no trail, and with no spaces their text is full of what looks like one.
+    if site.converts_chinese or _ACCENTED_LATIN.search(trail):
+        return False
+    return set(trail) <= set(seen_letters)

@@ -12,7 +12,7 @@ from wikimend.wikitext.state import Found, RawLink, RawMask
 from wikimend.wikitext.transclusion import transcluded
 from wikimend.wikitext.walker import walk_page
 
-__all__ = ["scan", "transcluded"]
+__all__ = ["outermost", "scan", "transcluded"]
 
 _FIRST, _SECOND = itemgetter(0), itemgetter(1)
 _TRAIL_REACH = 1000  # a trail may follow a comment, and an unclosed one must not cost a search of the page
@@ -24,7 +24,7 @@ def scan(text: str, site: Site, title: str) -> Scan:
     found = walk_page(text, grammar, title)
     found.links.sort(key=_FIRST)
     redirect_start = _mask_redirect(text, grammar, found)
-    masks = _outermost(found.masks)
+    masks = outermost(found.masks)
     links = _build_links(text, grammar, found.links, masks)
     return Scan(
         links=links,
@@ -51,16 +51,16 @@ def _mask_redirect(text: str, grammar: Grammar, found: Found) -> int | None:
     return match.end()
 
 
-def _outermost(masks: list[RawMask]) -> list[Mask]:
+def outermost(masks: list[RawMask]) -> list[Mask]:
     """Of two masks that cross, the later one keeps only what sticks out."""
     masks.sort(key=_SECOND, reverse=True)
     masks.sort(key=_FIRST)
-    outermost, covered = [], 0
+    kept, covered = [], 0
     for start, end, kind in masks:
         if end > covered:
-            outermost.append(Mask(max(start, covered), end, kind))
+            kept.append(Mask(max(start, covered), end, kind))
             covered = end
-    return outermost
+    return kept
 
 
 def _build_links(text: str, grammar: Grammar, found: list[RawLink], masks: list[Mask]) -> list[Link]:

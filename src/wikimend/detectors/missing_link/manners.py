@@ -13,7 +13,7 @@ from wikimend.index.neighbours import name_neighbours, neighbour_keys
 from wikimend.index.wiki import Wiki
 from wikimend.learning.tally import Tally
 from wikimend.wikitext.nodes import MaskKind
-from wikimend.wikitext.tokens import Shape, Tokens
+from wikimend.wikitext.tokens import Shape, Tokens, phrase_keys
 
 LONGEST_QUOTED_NAME = 5  # words. A longer run in quotation marks is someone's speech, unless it is one name.
 EVERYDAY_SHARE = 0.1  # of the wiki's pages
@@ -21,12 +21,15 @@ FEWEST_EVERYDAY_PAGES = 8
 SELDOM_LINKED = 0.03
 COUNTRIES_LINKED = 0.2  # the share of mentions from which editors are taken to want such links
 FEWEST_PRECEDENTS = 1
+# Thai and Lao vowels that are letters of their own, written before or after their consonant.
+_LEADING_VOWELS, _FOLLOWING_VOWELS = "เแโใไເແໂໃໄ", "ะาำๅະາຳ"
 
 
 def fitting(batch: Batch, wiki: Wiki, spots: Spots, phrases: Tally, link_dates: bool) -> Array:
     """Masked markup needs no rule here: it never becomes words."""
     unfit = _is_closed(batch, wiki, spots) | _is_quoted(batch, spots)
     unfit |= _splits_a_word(batch.tokens, spots) | _breaks_markup(batch, spots)
+    unfit |= _splits_a_syllable(batch.tokens, spots) | _gains_a_trail(batch.tokens, wiki, spots)
     unfit |= _inside_longer_title(wiki, spots)
     unfit |= _inside_longer_name(batch, wiki, spots)
     unfit |= _is_everyday_word(batch, wiki, spots, phrases) | _is_unwanted_country(wiki, spots, phrases)
@@ -41,6 +44,8 @@ def _is_closed(batch: Batch, wiki: Wiki, spots: Spots) -> Array:
     closed = (catalog.is_disambiguation(batch) | catalog.takes_no_links(batch))[spots.page]
     closed |= wiki.habits.reference_sections(batch)[batch.section_of(spots.first)]
     closed |= (catalog.articles.is_disambiguation | catalog.articles.is_no_target)[spots.target]
+    # A page's own title means that page, even if another differs from it only in case or script.
+    closed |= phrase_keys(batch.pages.title.tolist(), wiki.site)[spots.page] == spots.phrase
     return closed | (catalog.rows_of(batch)[spots.page] == spots.target)
 
 
@@ -107,12 +112,28 @@ def _splits_a_word(tokens: Tokens, spots: Spots) -> Array:
     return joins_left[spots.first] | joins_right[spots.stop - 1] | in_address
 
 
+def _splits_a_syllable(tokens: Tokens, spots: Spots) -> Array:
+    """A syllable may be several tokens: in Thai, and in the English "don't"."""
+    cuts = tokens.is_any(_FOLLOWING_VOWELS) | np.roll(tokens.is_any(_LEADING_VOWELS), 1)
+    is_negation = tokens.is_any("'") & np.roll(tokens.is_any("t") & ~tokens.spaced, -1)
+    cuts = (cuts | is_negation) & ~tokens.spaced
+    return cuts[spots.first] | cuts[spots.stop]
+
+
+def _gains_a_trail(tokens: Tokens, wiki: Wiki, spots: Spots) -> Array:
+    """MediaWiki would draw the next word into the link, as in `[[Yahoo!]]mail`."""
+    follows = (tokens.shape[spots.stop] == Shape.LOWER) & ~tokens.spaced[spots.stop]
+    return follows & (not wiki.site.converts_chinese)
+
+
 def _breaks_markup(batch: Batch, spots: Spots) -> Array:
     """Brackets beside or in the link, a list's own marks, and the colon that ends a term being defined."""
     tokens = batch.tokens
-    touches = (tokens.is_any("[")[spots.first - 1] & ~tokens.spaced[spots.first]) | (
-        tokens.is_any("]")[spots.stop] & ~tokens.spaced[spots.stop]
-    )
+    # Comments and some tags are gone before MediaWiki looks for links.
+    is_gone = tokens.is_mask(MaskKind.COMMENT, MaskKind.MARKUP) & ~tokens.spaced
+    last_seen = np.maximum.accumulate(np.where(is_gone, 0, np.arange(len(tokens))))
+    touches = tokens.is_any("[")[last_seen[spots.first - 1]] & ~tokens.spaced[spots.first]
+    touches |= tokens.is_any("]")[spots.stop] & ~tokens.spaced[spots.stop]
     takes_list_mark = tokens.is_any("*#:;")[spots.first]
     is_syntax = tokens.is_any("[]{}<>|") | (tokens.is_any(":") & batch.layout.in_term)
     return touches | takes_list_mark | (tokens.count(is_syntax, spots.first, spots.stop) > 0)
