@@ -1,0 +1,112 @@
+"""The index's tables, built in memory from a few pages."""
+
+import numpy as np
+import pytest
+
+from wikimend.arrays import ABSENT, mix
+from wikimend.index.catalog import build_catalog
+from wikimend.index.graph import build_graph
+from wikimend.index.leads import LONGEST_LEAD, find_openings, gather_leads
+from wikimend.index.names import build_names
+from wikimend.index.scanning import scan_shard
+from wikimend.index.shards import Shard
+from wikimend.settings import Disambiguation
+from wikimend.wikitext.tokens import tokenise
+from wikis import pages_of, site_of
+
+SITE = site_of()
+PAGES = {
+    "Apple": "{{Box|[[Pear]]}}\n* A list of many things\n[[Pear|Pears]] are not '''apples''' at all.\nMore.",
+    "Pear": "[[malus]], [[apple]]s, [[Berry|''berries'']], [[Pear]], [[Nowhere]], [[Category:Fruit]]",
+    "Berry": "Lead.\n== A ==\n==== B ====\n=== C ===\n== D ==\n[[Twice]]",
+    "Quince (fruit)": "",
+    "Long": "word " * 500,
+    "Malus": "#REDIRECT [[Apple]]",
+    "Pip": "#REDIRECT [[Apple#Seeds]]",
+    "Twice": "#REDIRECT [[Malus]]",
+    "Broken": "#REDIRECT [[Nowhere]]",
+    "Template:Loop": "{{Loop}}{{Pool}}",
+    "Template:Pool": "#REDIRECT [[Template:Loop]]",
+}
+
+
+def scanned(pages, shards=1):
+    parts = [Shard.of(pages_of(pages)[number::shards]) for number in range(shards)]
+    return parts, [scan_shard(part, SITE) for part in parts]
+
+
+def catalog_of(batches):
+    return build_catalog(batches, SITE, Disambiguation())
+
+
+@pytest.fixture(scope="module", params=[1, 3, 12], ids="{} shards".format)
+def index(request):
+    shards, batches = scanned(PAGES, request.param)
+    return shards, batches, catalog_of(batches)
+
+
+def test_titles_resolve_through_one_redirect(index):
+    catalog = index[2]
+    rows = catalog.resolve(["apple", "malus", "Pip", "quince_(fruit)"], SITE)
+    assert catalog.articles.title[rows].tolist() == ["Apple", "Apple", "Apple", "Quince (fruit)"]
+    assert set(catalog.resolve(["Twice", "Broken", "APPLE", "Template:Apple", "", "["], SITE)) == {ABSENT}
+    assert catalog.titles.fragment[catalog.typed_rows(["pip"], SITE)[0]] == "Seeds"
+
+
+def test_the_graph_has_each_link_between_articles_once(index):
+    _, batches, catalog = index
+    graph, titles = build_graph(batches, catalog), catalog.articles.title
+    edges = [(titles[source], title) for row, title in enumerate(titles) for source in graph.sources_of(row)]
+    assert sorted(edges) == [("Apple", "Pear"), ("Pear", "Apple"), ("Pear", "Berry")]
+    rows = catalog.resolve(["Pear", "Berry", "Nowhere"], SITE)
+    assert graph.out_degree(rows).tolist() == [2, 0, 0]
+    assert graph.has_link(rows, rows[[1, 0, 0]]).tolist() == [True, False, False]
+    assert graph.in_links.total(mix(rows))[1].tolist() == [1, 1, 0]
+
+
+def test_names_come_from_titles_redirects_and_labels(index):
+    text = "malus, QUINCE (fruit), berries, nowhere, twice\n"
+    tokens = tokenise(text, SITE)
+    found = build_names(index[1], index[2], SITE).mentions(tokens)
+    words = [text[a:b] for a, b in zip(tokens.start[found.first], tokens.end[found.stop - 1], strict=True)]
+    assert words == ["malus", "QUINCE", "QUINCE (fruit)", "berries"]
+
+
+def test_a_lead_is_the_first_line_of_prose(index):
+    shards, batches, catalog = index
+    leads = gather_leads(map(find_openings, shards, batches))
+    apple, quince, long = (
+        leads.plain(row, SITE) for row in catalog.resolve(["Apple", "Quince (fruit)", "Long"], SITE)
+    )
+    assert (apple, quince) == ("Pears are not apples at all.", "")
+    assert long.endswith("…")
+    assert len(long) <= LONGEST_LEAD
+
+
+def test_links_know_their_words():
+    _, (batch,) = scanned(PAGES)
+    links, text = batch.links.take(batch.pages.title[batch.links.page] == "Pear"), PAGES["Pear"]
+    words = [text[a:b] for a, b in zip(*batch.span_of(links.first, links.stop), strict=True)]
+    assert words == ["malus", "apple]]s", "berries", "Pear", "Nowhere"]
+    assert links.inflection.tolist() == ["", ">s", "y>ies", "", ""]
+    assert text[links.start[1] : links.end[1]] == "[[apple]]"
+
+
+def test_sections_nest_by_level():
+    _, (batch,) = scanned(PAGES)
+    rows = np.flatnonzero(batch.pages.title[batch.sections.page] == "Berry")
+    assert list(map(batch.headings_over, rows)) == [[], ["A"], ["B", "A"], ["C", "A"], ["D"]]
+
+
+def test_markup_left_open_ends_with_its_page():
+    _, (batch,) = scanned({"A": "''a \"b <!-- c", "B": 'd" e'})
+    second = batch.layout.take(np.arange(batch.pages.first_token[1], len(batch.tokens)))
+    assert len(second) == 4
+    assert not (second.in_italics | second.quoted_words).any()
+
+
+@pytest.mark.parametrize(("lists", "articles", "learned"), [(2, 1, True), (1, 1, False), (2, 3, False)])
+def test_a_marker_is_learned_if_it_is_mostly_on_lists_of_namesakes(lists, articles, learned):
+    pages = {f"L{n}": f"* [[L{n} (town)]]\n* [[L{n} (ship)]]\n{{{{Mark}}}}" for n in range(lists)}
+    pages |= {f"A{n}": "Prose. {{Mark}}" for n in range(articles)}
+    assert set(catalog_of(scanned(pages)[1]).articles.is_disambiguation) == {learned}

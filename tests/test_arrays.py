@@ -1,0 +1,130 @@
+"""The array idioms against plain Python, and tables through their files."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from wikimend import arrays
+from wikimend.arrays import ABSENT, Array, Groups
+from wikimend.tables import Bundle, Table, strings
+
+quick = settings(derandomize=True, deadline=None, max_examples=60, database=None)
+small = st.integers(0, 9)
+numbers = st.lists(small, max_size=20)
+pairs = st.lists(st.tuples(small, small), max_size=20)
+
+
+def array(values):
+    return np.array(values, np.int64)
+
+
+def columns(rows):
+    return array(rows).reshape(-1, 2).T
+
+
+@quick
+@given(st.lists(st.text("ab\0é😀\ud800", max_size=4), max_size=8))
+def test_strings_hash_alike_only_if_equal_wherever_they_stand(texts):
+    hashes = arrays.hash_strings(texts).tolist()
+    assert hashes == [arrays.hash_strings([text])[0] for text in texts]
+    assert len(set(hashes)) == len(set(texts))
+
+
+def test_combined_keys_tell_every_small_pair_apart():
+    first, second = np.divmod(np.arange(90_000), 300)
+    assert len(np.unique(arrays.combine(first - 1, second))) == 90_000
+
+
+def test_chances_are_even_and_depend_on_the_salt():
+    one, two = (arrays.chance(np.arange(10_000), salt) for salt in (1, 2))
+    assert np.histogram(one, 4, (0, 1))[0] == pytest.approx([2500] * 4, abs=150)
+    assert abs(np.corrcoef(one, two)[0, 1]) < 0.05
+
+
+@quick
+@given(pairs)
+def test_expand(rows):
+    spans = [sorted(row) for row in rows]
+    expected = [(row, at) for row, (start, stop) in enumerate(spans) for at in range(start, stop)]
+    assert list(zip(*arrays.expand(*columns(spans)), strict=True)) == expected
+
+
+@quick
+@given(pairs)
+def test_covered(spans):
+    expected = [any(start <= at < stop for start, stop in spans) for at in range(9)]
+    assert arrays.covered(*columns(spans), 9).tolist() == expected
+
+
+@quick
+@given(numbers, numbers)
+def test_searches(keys, queries):
+    ordered, asked = sorted(keys), array(queries)
+    assert arrays.find(array(ordered), asked).tolist() == [
+        ordered.index(query) if query in keys else ABSENT for query in queries
+    ]
+    assert arrays.among(asked, array(keys)).tolist() == [query in keys for query in queries]
+    assert arrays.lookup(array(keys), np.arange(len(keys)), asked, 99).tolist() == [
+        keys.index(query) if query in keys else 99 for query in queries
+    ]
+
+
+def test_a_ratio_to_nothing_is_unknown():
+    np.testing.assert_equal(arrays.ratio(array([1, 1, 0]), array([2, 0, 0])), [0.5, np.nan, np.nan])
+
+
+@quick
+@given(pairs)
+def test_groups(rows):
+    keys, values = columns(rows)
+    groups = Groups(keys)
+    members = [[at for at in range(len(rows)) if keys[at] == key] for key in sorted(set(keys))]
+    before = [[other for other in range(at) if keys[other] == keys[at]] for at in range(len(rows))]
+    assert groups.keys[groups.of_row].tolist() == keys.tolist()
+    assert groups.first.tolist() == [own[0] for own in members]
+    assert groups.sizes.tolist() == list(map(len, members))
+    assert groups.sum(values).tolist() == [sum(values[own]) for own in members]
+    assert groups.max(values).tolist() == [max(values[own]) for own in members]
+    assert groups.best(values).tolist() == [max(own, key=values.item) for own in members]
+    assert groups.earlier(values).tolist() == [sum(values[own]) for own in before]
+    assert groups.ranks().tolist() == list(map(len, before))
+
+
+@quick
+@given(pairs, st.integers(0, 3))
+def test_top_of_each(rows, most):
+    def betters(at):
+        key, merit = rows[at]
+        return sum(k == key and (m, -other) > (merit, -at) for other, (k, m) in enumerate(rows))
+
+    expected = [at for at in range(len(rows)) if betters(at) < most]
+    assert arrays.top_of_each(*columns(rows), most).tolist() == expected
+
+
+@dataclass(frozen=True)
+class Rows(Table):
+    key: Array
+    flag: Array
+    text: Array
+    vector: Array
+
+
+@dataclass(frozen=True)
+class Parcel(Bundle):
+    rows: Rows
+    loose: Array
+    names: list[str]
+
+
+@pytest.mark.parametrize("size", [0, 1, 2])
+def test_tables_come_back_as_they_were_saved(tmp_path, size):
+    keys = np.array([2**64 - 1, 0], np.uint64)
+    rows = Rows(keys, keys > 0, strings(["😀\0", ""]), np.eye(2, 3, dtype=np.float32)).take(np.arange(size))
+    Parcel(rows, keys[:size], ["é"]).save(tmp_path / "parcel")
+    loaded = Parcel.load(tmp_path / "parcel")
+    assert (loaded.loose.tolist(), loaded.names) == (keys[:size].tolist(), ["é"])
+    for name, column in rows.columns().items():
+        np.testing.assert_array_equal(getattr(loaded.rows, name), column, strict=True)
