@@ -1,0 +1,50 @@
+"""From scored anchors to links: each anchor's likeliest target, and longer anchors first."""
+
+import numpy as np
+
+from wikimend.arrays import Array, Groups, combine, covered, offsets
+from wikimend.detectors.findings import LEAST_SCORE, Findings
+from wikimend.detectors.missing_link.published.dictionary import Anchors
+from wikimend.detectors.missing_link.reasons import explain_links
+from wikimend.detectors.missing_link.selection import select, still_open
+from wikimend.detectors.missing_link.writing import write_findings
+from wikimend.index.batch import Batch
+from wikimend.index.shards import Shard
+from wikimend.index.wiki import Wiki
+from wikimend.learning.features import Features
+from wikimend.learning.tally import Tally
+from wikimend.learning.trees import Trees
+
+ACCEPTED_FROM = 0.5  # the card's threshold, fixed here since `--min-score` applies only after scoring
+
+
+def link_anchors(
+    shard: Shard,
+    batch: Batch,
+    found: Anchors,
+    features: Features,
+    wiki: Wiki,
+    phrases: Tally,
+    trees: Trees | None,
+) -> Findings:
+    """With no model there are no suggestions."""
+    chance = np.zeros(len(found)) if trees is None else trees.predict(features)
+    eligible = longest_first(found.first, found.stop, chance) & still_open(batch, wiki, found)
+    chosen = select(wiki, found, chance, np.flatnonzero(eligible & (chance >= LEAST_SCORE)), max)
+    spots = found.take(chosen.row)
+    reasons = explain_links(batch, wiki, spots, phrases)
+    return write_findings(shard, batch, wiki, spots, (chosen.chance, chosen.chance), reasons)
+
+
+def longest_first(first: Array, stop: Array, chance: Array) -> Array:
+    """Which rows are their anchor's likeliest target, and share no token with a longer, accepted anchor."""
+    kept, taken = np.zeros(len(first), bool), np.zeros(stop.max(initial=0), bool)
+    likeliest = Groups(combine(first, stop)).best(chance)
+    lengths = (stop - first)[likeliest]
+    for length in np.unique(lengths)[::-1]:
+        rows, taken_before = likeliest[lengths == length], offsets(taken)
+        rows = rows[taken_before[first[rows]] == taken_before[stop[rows]]]
+        kept[rows] = True
+        accepted = rows[chance[rows] >= ACCEPTED_FROM]
+        taken |= covered(first[accepted], stop[accepted], len(taken))
+    return kept
