@@ -162,6 +162,11 @@ def test_no_link_over_the_colon_that_ends_a_term(wiki, marks):
     assert not wiki.suggest(f"{marks} We had some Orchard: Harvest there.")
 
 
+def test_no_link_that_would_harden_the_space_before_a_mark(wiki):
+    assert_passed_over(wiki, "We ate an :apple there.")
+    assert wiki.mend("So:\n:apple there.") == "So:\n:[[apple]] there."
+
+
 def test_no_link_that_would_take_the_next_word_as_its_trail(wiki):
     assert not wiki.suggest("We had some Crunch!bars there.")
 

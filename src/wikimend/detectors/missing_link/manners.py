@@ -134,6 +134,8 @@ def _breaks_markup(batch: Batch, spots: Spots) -> Array:
     last_seen = np.maximum.accumulate(np.where(is_gone, 0, np.arange(len(tokens))))
     touches = tokens.is_any("[")[last_seen[spots.first - 1]] & ~tokens.spaced[spots.first]
     touches |= tokens.is_any("]")[spots.stop] & ~tokens.spaced[spots.stop]
+    # With a link in place of the letter, the space in " :D" would become a French non-breaking one.
+    touches |= (tokens.is_any("?:;!%»›") & tokens.spaced)[spots.first - 1] & ~tokens.spaced[spots.first]
     takes_list_mark = tokens.is_any("*#:;")[spots.first]
     is_syntax = tokens.is_any("[]{}<>|") | (tokens.is_any(":") & batch.layout.in_term)
     return touches | takes_list_mark | (tokens.count(is_syntax, spots.first, spots.stop) > 0)
