@@ -46,3 +46,8 @@ def test_one_sided_cases_still_give_chances(right):
     chances = Calibration.fit(np.linspace(0, 1, 50), np.full(50, right))(np.array([0, 0.5, 1]))
     assert ((chances >= 0) & (chances <= 1)).all()
     assert (chances[1] > 0.5) == right
+
+
+def test_calibration_never_reverses_the_ranking():
+    chances = np.linspace(0.05, 0.95, 100)
+    assert (np.diff(Calibration.fit(chances, np.arange(100) < 40)(chances)) > 0).all()

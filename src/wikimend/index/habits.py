@@ -17,6 +17,7 @@ from wikimend.wikitext.tokens import Shape
 
 FEWEST_SIGHTINGS = 3  # before something counts as a habit
 ABUTTING_SHARE = 0.005  # of prose links
+FEWEST_USUAL_LINKS = 5.0  # a wiki with fewer a page has not been linked yet
 CLOSING_SHARE = 0.15  # the most of a page's paragraphs that may follow a reference section
 FOOTNOTES_WEIGHT = 0.625  # a bare template is weaker evidence than citations, since any section may be one
 LINKED_LINES_SHARE = 0.35  # above this, editors do link under that heading, as in a discography
@@ -35,6 +36,7 @@ class Observations(Bundle):
     sections: SectionUses
     neighbours: Tally
     trails: list[str]
+    linked_pages: int
     prose_links: int
     abutting_links: int
 
@@ -45,6 +47,7 @@ class Habits(Bundle):
     neighbours: Tally  # by `neighbour_keys`: pages on which that word stands beside a link
     trail_letters: str  # those that the wiki's text shows to work after a link's brackets
     abuts_links: bool  # whether editors put one link hard against another
+    links_per_page: float  # in the prose of pages that have any
 
     def reference_sections(self, batch: Batch) -> Array:
         """Which of a batch's sections list sources or further reading, or lie inside one that does."""
@@ -60,6 +63,7 @@ def observe_habits(batch: Batch) -> Observations:
         sections=_section_uses(batch),
         neighbours=_neighbours(batch, links.take(links.stop > links.first)),
         trails=[trail for trail in links.trail.tolist() if trail],
+        linked_pages=len(np.unique(links.page)),
         prose_links=len(links),
         abutting_links=int((links.stop[:-1] == links.first[1:]).sum()),
     )
@@ -67,13 +71,14 @@ def observe_habits(batch: Batch) -> Observations:
 
 def learn_habits(observations: Iterable[Observations]) -> Habits:
     seen = list(observations)
+    links = sum(each.prose_links for each in seen)
     abutting = sum(each.abutting_links for each in seen)
     return Habits(
         reference_headings=_reference_headings(SectionUses.concat(each.sections for each in seen)),
         neighbours=Tally.merge(each.neighbours for each in seen),
+        links_per_page=max(links / max(sum(each.linked_pages for each in seen), 1), FEWEST_USUAL_LINKS),
         trail_letters=_trail_letters(trail for each in seen for trail in each.trails),
-        abuts_links=abutting
-        >= max(FEWEST_SIGHTINGS, ABUTTING_SHARE * sum(each.prose_links for each in seen)),
+        abuts_links=abutting >= max(FEWEST_SIGHTINGS, ABUTTING_SHARE * links),
     )
 
 

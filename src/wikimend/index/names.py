@@ -74,7 +74,7 @@ class Mentions(Table):
 @dataclass(frozen=True)
 class Names(Bundle):
     senses: Senses
-    # By `sense_keys`: pages that link it in prose; that link it anywhere; that link it to a section.
+    # By `sense_keys`: pages that link it in prose; that link it anywhere.
     uses: Tally
     heads: Array
     lengths_by_head: Array  # bit n is set if a phrase of n tokens has this head
@@ -121,8 +121,8 @@ def _from_links(batch: Batch, catalog: Catalog) -> tuple[Senses, Tally]:
     keys = sense_keys(links.phrase, target)
     by_page = Groups(combine(keys, links.page))
     once = by_page.first
-    in_prose, to_section = by_page.max(links.in_prose), by_page.max(links.fragment != "")
-    uses = Tally.of(keys[once], batch.pages.fold[links.page[once]], in_prose, np.ones(len(once)), to_section)
+    in_prose = by_page.max(links.in_prose)
+    uses = Tally.of(keys[once], batch.pages.fold[links.page[once]], in_prose, np.ones(len(once)))
     none = np.zeros(len(links), np.int64)
     labels = Senses(
         links.phrase, target, none, none + ABSENT, none + ABSENT, links.head, links.length, links.fragment

@@ -10,6 +10,7 @@ from wikimend.tables import Bundle
 
 _DOUBT = 2.0  # pulls towards no change, which is all that a handful of cases can justify
 _NEWTON_STEPS = 25
+_LEAST_SLOPE = 0.2
 _EDGE = 1e-6
 
 
@@ -32,15 +33,21 @@ class Calibration(Bundle):
     @classmethod
     def fit(cls, chance: Array, right: Array) -> Self:
         order = np.lexsort((right, chance))  # a fixed order of sums, however the wiki was sharded
-        inputs, right = np.column_stack([log_odds(chance[order]), np.ones(len(order))]), right[order]
-        unchanged = np.array([1.0, 0.0])
-        line = np.zeros(2)  # from a flat start, Newton's steps do not overshoot
-        for _ in range(_NEWTON_STEPS):
-            fitted = logistic(inputs @ line)
-            gradient = inputs.T @ (fitted - right) + _DOUBT * (line - unchanged)
-            curvature = inputs.T @ (inputs * (fitted * (1 - fitted))[:, None]) + _DOUBT * np.eye(2)
-            line -= np.linalg.solve(curvature, gradient)
-        return cls(*line.round(6).tolist())
+        odds, right, ones = log_odds(chance[order]), right[order], np.ones(len(order))
+        slope, shift = _regress(np.column_stack([odds, ones]), 0 * odds, right, np.array([1.0, 0.0]))
+        if slope < _LEAST_SLOPE:  # a few odd cases must not reverse the ranking
+            slope, (shift,) = _LEAST_SLOPE, _regress(ones[:, None], _LEAST_SLOPE * odds, right, np.zeros(1))
+        return cls(slope, shift)
 
     def __call__(self, chance: Array) -> Array:
         return logistic(self.slope * log_odds(chance) + self.shift)
+
+
+def _regress(inputs: Array, offset: Array, right: Array, unchanged: Array) -> list[float]:
+    weights = np.zeros(len(unchanged))  # from a flat start, Newton's steps do not overshoot
+    for _ in range(_NEWTON_STEPS):
+        fitted = logistic(inputs @ weights + offset)
+        gradient = inputs.T @ (fitted - right) + _DOUBT * (weights - unchanged)
+        curvature = inputs.T @ (inputs * (fitted * (1 - fitted))[:, None]) + _DOUBT * np.eye(len(weights))
+        weights -= np.linalg.solve(curvature, gradient)
+    return weights.round(6).tolist()

@@ -26,7 +26,7 @@ from wikimend.index.build import Build, Runner
 from wikimend.index.shards import Shard
 from wikimend.index.store import Artifact, Parts
 from wikimend.index.wiki import Index, PageFiles, Wiki, WikiFiles
-from wikimend.learning.calibration import Calibration
+from wikimend.learning.calibration import Calibration, log_odds, logistic
 from wikimend.learning.features import Features
 from wikimend.learning.tally import Tally
 from wikimend.learning.trees import Trees
@@ -112,7 +112,7 @@ def learn(build: Build, index: Index, settings: Settings) -> LinkFinder:
 def backtest(batch: Batch, found: Candidates, chances: model.Chances, wiki: Wiki) -> Outcomes:
     """What would be suggested for the linked pages if they had no links, and whether editors agreed."""
     rows = np.flatnonzero(teaching_pages(batch, wiki)[found.page] & (chances.usual >= LEAST_CHANCE))
-    chosen = select(wiki, found, chances.usual, rows, any_of)
+    chosen = select(batch, wiki, found, chances.usual, rows, any_of)
     return Outcomes(chosen.chance, found.sense_is_linked[chosen.row]).take(chosen.chance >= CALIBRATED_FROM)
 
 
@@ -131,15 +131,24 @@ def suggest_links(
     calibration: Calibration,
 ) -> Findings:
     is_likely = np.maximum(chances.usual, chances.if_new) >= LEAST_CHANCE
-    chosen = select(
-        wiki, found, chances.usual, np.flatnonzero(is_likely & still_open(batch, wiki, found)), any_of
-    )
-    score = calibration(chosen.chance)
+    rows = np.flatnonzero(is_likely & still_open(batch, wiki, found))
+    chosen = select(batch, wiki, found, chances.usual, rows, any_of)
+    score = _allow_for_links(calibration(chosen.chance), batch, wiki, found.page[chosen.row])
     if_asked = np.maximum(score, chances.if_new[chosen.row])
     kept = if_asked >= LEAST_SCORE
     spots = found.take(chosen.row[kept])
     reasons = explain_links(batch, wiki, spots, phrases)
     return write_findings(shard, batch, wiki, spots, (score[kept], if_asked[kept]), reasons)
+
+
+def _allow_for_links(score: Array, batch: Batch, wiki: Wiki, page: Array) -> Array:
+    """The models read each page as if it had no links. Where it has many, the phrase may be plain on purpose.
+
+    Take any page to lack about as many links as the usual page has. The odds of a link being missing then
+    fall with the share that those would be of all that the page should have.
+    """
+    links = np.bincount(batch.links.page[batch.links.in_prose], minlength=len(batch.pages))[page]
+    return logistic(log_odds(score) - np.log1p(links / wiki.habits.links_per_page))
 
 
 def _candidates(

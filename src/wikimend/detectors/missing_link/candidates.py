@@ -7,11 +7,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wikimend.arrays import ABSENT, Array, Groups, combine, expand, lookup, mix, pick
+from wikimend.arrays import ABSENT, Array, Groups, among, combine, expand, mix, pick
 from wikimend.detectors.missing_link import manners
 from wikimend.detectors.missing_link.overlaps import best_around, best_rival
 from wikimend.detectors.missing_link.selection import Spots
-from wikimend.detectors.missing_link.survey import PhraseCounts, link_at, names_own_page
+from wikimend.detectors.missing_link.survey import PhraseCounts, link_at
 from wikimend.index.batch import Batch
 from wikimend.index.names import Mentions, Origin, sense_keys
 from wikimend.index.wiki import Wiki
@@ -32,11 +32,10 @@ class Candidates(Spots):
     mentions: Array  # of this sense on the page
     longer_prior: Array  # the best among longer phrases around it
     crossing_prior: Array  # the best among other candidates that share a word with it
-    names_own_page: Array
     names_orphan: Array
     # The answers, which no feature may read.
     is_link: Array  # these very words link to the target
-    is_undecided: Array  # no earlier link in the prose reaches the target
+    is_undecided: Array  # no earlier mention of this sense is linked
     sense_is_linked: Array  # the phrase links to the target somewhere on the page, give or take its ends
     target_is_linked: Array
 
@@ -51,7 +50,7 @@ def find_candidates(
     spot, target = mentions.take(mention), wiki.names.senses.target[sense]
     page = batch.page_of(spot.first)
     on_page = Groups(combine(spot.phrase, target, page))
-    is_link, touches_link, first_link = _answers(batch, wiki, spot, target)
+    is_link, touches_link, target_is_linked = _answers(batch, wiki, spot, target)
     found = Candidates(
         page=page,
         first=spot.first,
@@ -64,12 +63,11 @@ def find_candidates(
         mentions=on_page.sizes[on_page.of_row],
         longer_prior=best_around(spot.first, spot.stop, prior),
         crossing_prior=best_rival(spot.first, spot.stop, target, prior),
-        names_own_page=names_own_page(batch, spot, wiki),
         names_orphan=_names_orphan(wiki, sense, batch.pages.fold[page]),
         is_link=is_link,
-        is_undecided=spot.first < first_link,
+        is_undecided=on_page.earlier(touches_link) == 0,
         sense_is_linked=on_page.max(touches_link)[on_page.of_row],
-        target_is_linked=first_link < len(batch.tokens),
+        target_is_linked=target_is_linked,
     )
     found = found.take(manners.fitting(batch, wiki, found, phrases, link_dates))
     return found.take(Groups(combine(found.phrase, found.target, found.page)).ranks() < MOST_MENTIONS)
@@ -84,7 +82,7 @@ def _plausible_senses(
     phrase, fold = mentions.phrase[distinct.first], fold[distinct.first]
     at, sense = wiki.names.senses_of(phrase)
     target, origin = wiki.names.senses.target[sense], wiki.names.senses.origin[sense]
-    in_prose, anywhere, _ = wiki.names.uses.without(fold[at], sense_keys(phrase[at], target))
+    in_prose, anywhere = wiki.names.uses.without(fold[at], sense_keys(phrase[at], target))
     counts = PhraseCounts(*phrases.without(fold[at], phrase[at]))
     prior = np.minimum((in_prose + UNLINKED_NAME_WORTH) / (counts.mentioned + 1), 1)
     # A label that only this fold uses would give its answer away.
@@ -102,7 +100,7 @@ def _names_orphan(wiki: Wiki, sense: Array, fold: Array) -> Array:
 
 
 def _answers(batch: Batch, wiki: Wiki, spot: Mentions, target: Array) -> tuple[Array, Array, Array]:
-    """Whether the words are a link to the target, whether they touch one, and where the page's first ends."""
+    """Whether the words are a link to the target, whether they touch one, and whether the prose has one."""
     links, link_targets, at = batch.links, wiki.catalog.targets(batch.links), link_at(batch)
     opening, closing = at[spot.first], at[spot.stop - 1]
     opens_right, closes_right = (pick(link_targets, link, ABSENT) == target for link in (opening, closing))
@@ -111,8 +109,4 @@ def _answers(batch: Batch, wiki: Wiki, spot: Mentions, target: Array) -> tuple[A
     )
     keys = combine(link_targets, links.page)[links.in_prose]
     here = combine(target, batch.page_of(spot.first))
-    return (
-        is_link,
-        opens_right | closes_right,
-        lookup(keys, links.stop[links.in_prose], here, len(batch.tokens)),
-    )
+    return (is_link, opens_right | closes_right, among(here, keys))

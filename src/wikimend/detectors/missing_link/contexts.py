@@ -1,8 +1,10 @@
 """The second count over the wiki: how often editors link in surroundings like a candidate's."""
 
+from typing import NamedTuple
+
 import numpy as np
 
-from wikimend.arrays import Array, Groups, combine, hash_strings, mix
+from wikimend.arrays import Array, Groups, combine, hash_strings
 from wikimend.detectors.missing_link.candidates import Candidates
 from wikimend.detectors.missing_link.survey import teaching_pages
 from wikimend.index.batch import Batch
@@ -14,58 +16,54 @@ from wikimend.wikitext.tokens import Shape
 PRIOR_UNIT = 100  # priors are summed as whole hundredths
 
 
-def spot_contexts(batch: Batch, profiles: Profiles, found: Candidates, wiki: Wiki) -> dict[str, Array]:
-    """Keys under which mentions are counted: was this very one linked?"""
+class Contexts(NamedTuple):
+    """Named columns of keys, a row for each candidate."""
+
+    of_sense: dict[str, Array]  # was this very mention linked?
+    general: dict[str, Array]  # the same, whatever the phrase
+    of_page: dict[str, Array]  # did the page link the target at all?
+
+
+def contexts_of(batch: Batch, profiles: Profiles, found: Candidates, wiki: Wiki) -> Contexts:
     tokens, sense = batch.tokens, found.sense_keys()
-    word = np.where(tokens.shape == Shape.NUMBER, np.uint64(Shape.NUMBER), tokens.word)
-    before, two_before, after, two_after = (
-        word.take(at, mode="wrap") * _on_page(batch, found, at)
-        for at in (found.first - 1, found.first - 2, found.stop, found.stop + 1)
-    )
-    casing = (
-        tokens.count(tokens.is_capital, found.first, found.stop) * 2
-        + batch.layout.opens_sentence[found.first]
-    )
-    kind, heading = wiki.profiles.kind[found.target], batch.sections.key[batch.section_of(found.first)]
-    return _named(
-        cased=combine(sense, casing, tokens.shape[found.first]),
-        sense_before=combine(sense, before),
-        sense_after=combine(sense, after),
-        sense_between=combine(sense, two_before, before, after),
-        sense_heading=combine(sense, heading),
-        before=before,
-        after=after,
-        two_before=combine(two_before, before),
-        two_after=combine(after, two_after),
-        between=combine(before, after),
-        kind_between=combine(kind, two_before, before, after),
-        heading=combine(heading, profiles.kind[found.page], kind),
-    )
-
-
-def page_contexts(profiles: Profiles, found: Candidates, wiki: Wiki) -> dict[str, Array]:
-    """Keys under which pages are counted: did the page link the target at all?"""
-    sense, kind = found.sense_keys(), profiles.kind[found.page]
-    return _named(
-        sense=sense,
-        target=mix(found.target),
-        sense_kind=combine(sense, kind),
-        sense_group=combine(sense, profiles.group[found.page]),
-        target_kind=combine(wiki.profiles.kind[found.target], wiki.names.senses.origin[found.sense]),
+    two_before, before, after, two_after = _words_around(batch, found)
+    capitals = tokens.count(tokens.is_capital, found.first, found.stop)
+    heading = batch.sections.key[batch.section_of(found.first)]
+    page_kind, target_kind = profiles.kind[found.page], wiki.profiles.kind[found.target]
+    return Contexts(
+        of_sense=_named(
+            cased=combine(
+                sense, capitals, tokens.shape[found.first], batch.layout.opens_sentence[found.first]
+            ),
+            sense_before=combine(sense, before),
+            sense_after=combine(sense, after),
+            sense_between=combine(sense, two_before, before, after),
+            sense_heading=combine(sense, heading),
+        ),
+        general=_named(
+            before=combine(two_before, before),
+            after=combine(after, two_after),
+            between=combine(before, after),
+            kind_between=combine(target_kind, two_before, before, after),
+            kind_heading=combine(target_kind, heading, page_kind),
+            kind=combine(target_kind, wiki.names.senses.origin[found.sense]),
+        ),
+        of_page=_named(
+            sense=sense,
+            sense_kind=combine(sense, page_kind),
+            sense_group=combine(sense, profiles.group[found.page]),
+        ),
     )
 
 
 def count_contexts(batch: Batch, profiles: Profiles, found: Candidates, wiki: Wiki) -> Tally:
     """Three sums for each key: cases, links among them, and the links that their priors would predict."""
-    found = found.take(teaching_pages(batch, wiki)[found.page])
-    undecided = found.take(found.is_undecided)
-    cases = [
-        _once_a_page(batch, undecided, keys, undecided.is_link)
-        for keys in spot_contexts(batch, profiles, undecided, wiki).values()
-    ]
+    found = found.take(teaching_pages(batch, wiki)[found.page] & found.is_undecided)
+    contexts = contexts_of(batch, profiles, found, wiki)
+    cases = [_once_a_page(batch, found, keys, found.target_is_linked) for keys in contexts.of_page.values()]
     cases += [
-        _once_a_page(batch, found, keys, found.target_is_linked)
-        for keys in page_contexts(profiles, found, wiki).values()
+        _once_a_page(batch, found, keys, found.is_link)
+        for keys in (contexts.of_sense | contexts.general).values()
     ]
     return Tally.of(*map(np.concatenate, zip(*cases, strict=True)))
 
@@ -78,8 +76,12 @@ def _once_a_page(batch: Batch, found: Candidates, keys: Array, linked: Array) ->
     return keys[once], batch.pages.fold[found.page[once]], np.ones(len(once)), votes.max(linked), expected
 
 
-def _on_page(batch: Batch, found: Candidates, at: Array) -> Array:
-    return (at >= batch.pages.first_token[found.page]) & (at < batch.pages.stop_token[found.page])
+def _words_around(batch: Batch, found: Candidates) -> list[Array]:
+    """Two on each side, with all numbers alike, and 0 beyond the page."""
+    words = np.where(batch.tokens.shape == Shape.NUMBER, np.uint64(Shape.NUMBER), batch.tokens.word)
+    top, bottom = batch.pages.first_token[found.page], batch.pages.stop_token[found.page]
+    around = (found.first - 2, found.first - 1, found.stop, found.stop + 1)
+    return [words[np.clip(at, top, bottom - 1)] * ((top <= at) & (at < bottom)) for at in around]
 
 
 def _named(**contexts: Array) -> dict[str, Array]:

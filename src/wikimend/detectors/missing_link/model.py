@@ -1,7 +1,7 @@
 """The default method's models: how they are trained, and how they score."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +9,7 @@ import numpy as np
 
 from wikimend.arrays import Array, chance, combine
 from wikimend.detectors.missing_link.candidates import Candidates
-from wikimend.detectors.missing_link.spot_features import RISING, needs_history
+from wikimend.detectors.missing_link.spot_features import HISTORY, RISING
 from wikimend.detectors.missing_link.survey import teaching_pages
 from wikimend.index.batch import Batch
 from wikimend.index.wiki import Wiki
@@ -76,25 +76,23 @@ def gather_lessons(parts: Iterable[Lessons]) -> Lessons:
 def train_without_half(lessons: Lessons, half: int) -> Trees:
     if not lessons.are_enough():
         return Trees.load(STARTER / "usual.ubj")
-    return fit_usual(lessons.examples.take(lessons.examples.fold % HALVES != half))
+    return fit_usual(lessons.examples.take(lessons.examples.fold % HALVES != half), OPTIONS)
 
 
 def train_for_new_articles(lessons: Lessons) -> Trees:
     if not lessons.are_enough():
         return Trees.load(STARTER / "if_new.ubj")
-    return fit_if_new(Examples.sample([lessons.examples], MOST_NEW_ARTICLE_EXAMPLES))
+    return fit_if_new(Examples.sample([lessons.examples], MOST_NEW_ARTICLE_EXAMPLES), OPTIONS)
 
 
-def fit_usual(examples: Examples) -> Trees:
-    return Trees.fit(examples, ROUNDS, _options(examples.features.names))
+def fit_usual(examples: Examples, options: dict[str, Any]) -> Trees:
+    return Trees.fit(examples, ROUNDS, _rising(examples.features.names) | options)
 
 
-def fit_if_new(examples: Examples) -> Trees:
-    names = [name for name in examples.features.names if not needs_history(name)]
-    blind = Examples(
-        examples.features.only(names), examples.label, examples.weight, examples.fold, examples.key
-    )
-    return Trees.fit(blind, ROUNDS // 2, _options(names))
+def fit_if_new(examples: Examples, options: dict[str, Any]) -> Trees:
+    names = [name for name in examples.features.names if not name.startswith(HISTORY)]
+    blind = replace(examples, features=examples.features.only(names))
+    return Trees.fit(blind, ROUNDS // 2, _rising(names) | options)
 
 
 def predict(
@@ -110,5 +108,5 @@ def predict(
     return chances
 
 
-def _options(names: list[str]) -> dict[str, Any]:
-    return OPTIONS | {"monotone_constraints": {name: 1 for name in names if name.endswith(RISING)}}
+def _rising(names: list[str]) -> dict[str, Any]:
+    return {"monotone_constraints": {name: 1 for name in names if name.endswith(RISING)}}

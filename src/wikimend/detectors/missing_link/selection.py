@@ -10,10 +10,12 @@ from wikimend.arrays import Array, Groups, among, combine, covered
 from wikimend.index.batch import Batch
 from wikimend.index.wiki import Wiki
 from wikimend.tables import Table
+from wikimend.wikitext.nodes import MaskKind
+from wikimend.wikitext.tokens import Shape
 
-# An earlier mention is passed over when its chance is below this share of the best mention's.
-FITTING_SHARE = 0.25
-OTHER_WORDS_SHARE = 0.7  # the same, when it uses other words than the best mention
+FITTING_SHARE = 0.25  # an earlier mention is passed over when its chance is below this share of the best's
+
+Pool = Callable[[list[float]], float]
 
 
 @dataclass(frozen=True)
@@ -37,18 +39,19 @@ class _Mention(NamedTuple):
     row: int
     first: int
     stop: int
+    clear_from: int  # the tokens that no other link may have
+    clear_to: int
     phrase: int
     chance: float
 
 
 def still_open(batch: Batch, wiki: Wiki, spots: Spots) -> Array:
     """Which spots the pages' own links leave free."""
-    links, margin = batch.links, _margin(wiki)
+    links, tokens = batch.links, batch.tokens
     has_target = among(combine(spots.target, spots.page), combine(wiki.catalog.targets(links), links.page))
     has_words = among(combine(spots.phrase, spots.page), combine(links.phrase, links.page))
-    prose = links.take(links.in_prose)
-    taken = covered(np.maximum(prose.first - margin, 0), prose.stop + margin, len(batch.tokens) + 1)
-    return ~has_target & ~has_words & (batch.tokens.count(taken, spots.first, spots.stop) == 0)
+    taken = covered(links.first, links.stop, len(tokens)) | tokens.is_mask(MaskKind.EXTERNAL)
+    return ~has_target & ~has_words & (tokens.count(taken, *_clearance(batch, wiki, spots)) == 0)
 
 
 def any_of(chances: list[float]) -> float:
@@ -59,37 +62,48 @@ def any_of(chances: list[float]) -> float:
     return 1 - unlinked
 
 
-def select(
-    wiki: Wiki, spots: Spots, chance: Array, rows: Array, pool: Callable[[list[float]], float]
-) -> Selection:
+def select(batch: Batch, wiki: Wiki, spots: Spots, chance: Array, rows: Array, pool: Pool) -> Selection:
     """Choose among `rows`. The likeliest target takes its words first; `pool` joins its mentions' chances."""
     targets = Groups(combine(spots.target[rows], spots.page[rows]))
     by_target: list[list[_Mention]] = [[] for _ in targets.keys]
-    columns = (column[rows].tolist() for column in (spots.first, spots.stop, spots.phrase, chance))
-    for group, *mention in zip(targets.of_row.tolist(), rows.tolist(), *columns, strict=True):
-        by_target[group].append(_Mention(*mention))
-    by_target.sort(key=lambda mentions: (-max(m.chance for m in mentions), mentions[0].row))
-    taken, margin = bytearray(int(spots.stop.max(initial=0)) + 1), _margin(wiki)
-    chosen, chances = [], []
-    for mentions in by_target:
-        if free := [m for m in mentions if 1 not in taken[max(m.first - margin, 0) : m.stop + margin]]:
-            first = _first_fitting(free)
+    columns = (spots.first, spots.stop, *_clearance(batch, wiki, spots), spots.phrase, chance)
+    mentions = map(_Mention, rows.tolist(), *(column[rows].tolist() for column in columns))
+    for group, mention in zip(targets.of_row.tolist(), mentions, strict=True):
+        by_target[group].append(mention)
+    taken, chosen, chances = bytearray(len(batch.tokens)), [], []
+    for group in np.lexsort((targets.first, -targets.max(chance[rows]))).tolist():
+        if free := [m for m in by_target[group] if 1 not in taken[m.clear_from : m.clear_to]]:
+            alike = _likeliest_wording(free, pool)
+            first = _first_fitting(alike)
             taken[first.first : first.stop] = b"\1" * (first.stop - first.first)
             chosen.append(first.row)
-            chances.append(pool([m.chance for m in free]))
+            chances.append(pool([m.chance for m in alike]))
     return Selection(np.array(chosen, np.int64), np.array(chances, np.float64))
 
 
+def _likeliest_wording(mentions: list[_Mention], pool: Pool) -> list[_Mention]:
+    """One phrase's mentions, with the longer and shorter ones over them. A score speaks for its own words."""
+    tokens: dict[int, set[int]] = {}
+    for m in mentions:
+        tokens.setdefault(m.phrase, set()).update(range(m.first, m.stop))
+    if len(tokens) == 1:
+        return mentions
+    wordings = (
+        [m for m in mentions if not own.isdisjoint(range(m.first, m.stop))] for own in tokens.values()
+    )
+    return max(wordings, key=lambda alike: pool([m.chance for m in alike]))
+
+
 def _first_fitting(mentions: list[_Mention]) -> _Mention:
-    best = max(mentions, key=lambda m: m.chance)
-    fitting = [
-        m
-        for m in mentions
-        if m.chance >= best.chance * (FITTING_SHARE if m.phrase == best.phrase else OTHER_WORDS_SHARE)
-    ]
+    least = FITTING_SHARE * max(m.chance for m in mentions)
+    fitting = [m for m in mentions if m.chance >= least]
     return max((m for m in fitting if m.first < fitting[0].stop), key=lambda m: m.chance)
 
 
-def _margin(wiki: Wiki) -> int:
-    """Tokens to keep between two links."""
-    return 0 if wiki.habits.abuts_links else 1
+def _clearance(batch: Batch, wiki: Wiki, spots: Spots) -> tuple[Array, Array]:
+    """Unless editors put one link hard against another, it takes in the next visible token on each side."""
+    if wiki.habits.abuts_links:
+        return spots.first, spots.stop
+    visible = np.flatnonzero((batch.tokens.shape != Shape.BOLD) & (batch.tokens.shape != Shape.ITALIC))
+    before = np.maximum(np.searchsorted(visible, spots.first) - 1, 0)
+    return visible[before], visible[np.searchsorted(visible, spots.stop)] + 1

@@ -4,7 +4,7 @@ import numpy as np
 
 from wikimend.arrays import ABSENT, Array, Groups, combine, mix, ratio
 from wikimend.detectors.missing_link.candidates import Candidates
-from wikimend.detectors.missing_link.contexts import PRIOR_UNIT, page_contexts, spot_contexts
+from wikimend.detectors.missing_link.contexts import PRIOR_UNIT, Contexts, contexts_of
 from wikimend.detectors.missing_link.survey import PhraseCounts
 from wikimend.index.batch import Batch
 from wikimend.index.vectors import Profiles
@@ -14,129 +14,124 @@ from wikimend.learning.tally import Tally
 
 Columns = dict[str, Array]
 
+# Features that tell how editors have linked this target so far, which says nothing of a new article.
+HISTORY = "history_"
 # More of these never makes a link less likely. Telling the trees so steadies them on small wikis.
-RISING = ("prior_itself", "_rate", "_lift", "_cosine", "probability", "commonness", "links_back")
-_HISTORY = (
-    "prior_itself",
-    "pages_",
-    "link_",
-    "free_",
-    "commonness",
-    "share_to",
-    "share_of",
-    "prose_in",
-    "in_links",
-    "sense_",
-    "cased",
-    "target_c",
-    "target_r",
-    "target_l",
-)
-
-
-def needs_history(name: str) -> bool:
-    """Whether a feature tells how editors have linked this target so far."""
-    return name.startswith(_HISTORY)
+RISING = ("_rate", "_lift", "_cosine", "links_back")
 
 
 def describe_spots(
-    batch: Batch, profiles: Profiles, found: Candidates, wiki: Wiki, phrases: Tally, contexts: Tally
+    batch: Batch, profiles: Profiles, found: Candidates, wiki: Wiki, phrases: Tally, tally: Tally
 ) -> Features:
     fold = batch.pages.fold[found.page]
-    keys = spot_contexts(batch, profiles, found, wiki) | page_contexts(profiles, found, wiki)
+    counts = PhraseCounts(*phrases.without(fold, found.phrase))
+    contexts = contexts_of(batch, profiles, found, wiki)
+    history = _usage(found, fold, wiki, counts) | _sense_precedents(contexts, fold, tally)
     return Features.of(
-        _history(found, fold, wiki, phrases)
-        | _precedents(keys, fold, contexts)
-        | _wording(batch, found, wiki)
+        {HISTORY + name: column for name, column in history.items()}
+        | _general_precedents(contexts, fold, tally)
+        | _wording(batch, found, wiki, counts)
         | _position(batch, profiles, found)
+        | _company(batch, found)
         | _relatedness(batch, profiles, found, wiki)
     )
 
 
-def _history(found: Candidates, fold: Array, wiki: Wiki, phrases: Tally) -> Columns:
-    counts = PhraseCounts(*phrases.without(fold, found.phrase))
-    in_prose, anywhere, to_section = wiki.names.uses.without(fold, found.sense_keys())
+def _usage(found: Candidates, fold: Array, wiki: Wiki, counts: PhraseCounts) -> Columns:
+    in_prose, anywhere = wiki.names.uses.without(fold, found.sense_keys())
     prose_in_links, in_links = wiki.graph.in_links.without(fold, mix(found.target))
     return {
-        "prior_itself": found.prior,
-        "longer_prior": found.longer_prior,
-        "crossing_prior": found.crossing_prior,
-        "pages_mentioning": counts.mentioned,
+        "prior_rate": found.prior,
         "pages_linking": in_prose,
         "pages_linking_anywhere": anywhere,
-        "link_probability": ratio(counts.linked, counts.mentioned),
-        "free_link_probability": ratio(in_prose, counts.free),
-        "commonness": ratio(in_prose, counts.linked),
-        "share_to_section": ratio(to_section, anywhere),
+        "free_rate": ratio(in_prose, counts.free),
+        "commonness_rate": ratio(in_prose, counts.linked),
         "share_of_in_links": ratio(anywhere, in_links),
         "prose_in_links": prose_in_links,
-        "in_links": in_links,
-        "spread": counts.anywhere / max(len(wiki.catalog.articles), 1),
-        "share_capitalised": ratio(counts.capitalised, counts.capitalised + counts.lower_case),
     }
 
 
-def _precedents(keys: Columns, fold: Array, contexts: Tally) -> Columns:
-    columns = {}
-    for name, key in keys.items():
-        cases, links, expected = contexts.without(fold, key)
-        columns[f"{name}_cases"] = cases
-        columns[f"{name}_rate"] = ratio(links, cases)
-        if not name.startswith(("sense", "cased")):
-            columns[f"{name}_lift"] = (links + 1) / (expected / PRIOR_UNIT + 1)
+def _sense_precedents(contexts: Contexts, fold: Array, tally: Tally) -> Columns:
+    columns: Columns = {}
+    for name, keys in (contexts.of_sense | contexts.of_page).items():
+        cases, links, _ = tally.without(fold, keys)
+        columns |= {f"{name}_cases": cases, f"{name}_rate": ratio(links, cases)}
     return columns
 
 
-def _wording(batch: Batch, found: Candidates, wiki: Wiki) -> Columns:
+def _general_precedents(contexts: Contexts, fold: Array, tally: Tally) -> Columns:
+    """A lift is the links made in such surroundings, over those that the phrases alone would predict."""
+    columns: Columns = {}
+    for name, keys in contexts.general.items():
+        cases, links, expected = tally.without(fold, keys)
+        lift = (links + 1) / (expected / PRIOR_UNIT + 1)
+        columns |= {f"{name}_cases": cases, f"{name}_rate": ratio(links, cases), f"{name}_lift": lift}
+    return columns
+
+
+def _wording(batch: Batch, found: Candidates, wiki: Wiki, counts: PhraseCounts) -> Columns:
     tokens, senses, first, stop = batch.tokens, wiki.names.senses, found.first, found.stop
-    capitals = tokens.count(tokens.is_capital, first + 1, stop)
-    top, bottom = batch.pages.first_token[found.page], batch.pages.stop_token[found.page] - 1
+    capitals, title_capitals = tokens.count(tokens.is_capital, first + 1, stop), senses.capitals[found.sense]
+    phrase = Groups(found.phrase)
     return {
         "origin": senses.origin[found.sense],
-        "senses": np.searchsorted(senses.phrase, found.phrase, "right")
-        - np.searchsorted(senses.phrase, found.phrase),
+        "senses": np.bincount(wiki.names.senses_of(phrase.keys)[0])[phrase.of_row],
+        "spread": counts.anywhere / max(len(wiki.catalog.articles), 1),
+        "share_capitalised": ratio(counts.capitalised, counts.capitalised + counts.lower_case),
         "words": stop - first,
         "letters": tokens.count(tokens.letters, first, stop),
         "shape": tokens.shape[first],
-        "capitals": capitals,
-        "capitals_beyond_title": np.where(
-            senses.capitals[found.sense] == ABSENT, np.nan, capitals - senses.capitals[found.sense]
-        ),
+        "capitals_beyond_title": np.where(title_capitals == ABSENT, np.nan, capitals - title_capitals),
         "shape_before": tokens.shape[first - 1],
         "shape_after": tokens.shape[stop],
-        "space_before": tokens.spaced[first],
-        "space_after": tokens.spaced[stop],
-        "capital_two_before": tokens.is_capital[first - 2] & (first - 2 >= top),
-        "capital_two_after": tokens.is_capital[np.minimum(stop + 1, bottom)],
-        "names_own_page": found.names_own_page,
     }
 
 
 def _position(batch: Batch, profiles: Profiles, found: Candidates) -> Columns:
     layout, first, top = batch.layout, found.first, batch.pages.first_token[found.page]
-    section = batch.section_of(first)
     line_first = np.searchsorted(layout.line, layout.line[first])
-    line_stop = np.searchsorted(layout.line, layout.line[first], "right")
-    by_target = Groups(combine(found.target, found.page))
+    list_marks = [batch.tokens.is_any(mark)[line_first] for mark in "*#:;"]
     return {
         "nth": found.nth,
-        "nth_for_target": by_target.ranks(),
+        "nth_for_target": Groups(combine(found.target, found.page)).ranks(),
         "mentions": found.mentions,
         "words_before": batch.tokens.count(batch.tokens.is_word, top, first),
         "page_words": profiles.length[found.page],
-        "section_number": section - batch.section_of(top),
+        "section_number": batch.section_of(first) - batch.section_of(top),
         "place_in_line": first - line_first,
-        "rest_of_line": line_stop - found.stop,
-        "opens_sentence": layout.opens_sentence[first],
-        "in_term": layout.in_term[first],
-        "line_mark": np.argmax(
-            np.stack([~layout.in_list[first], *(batch.tokens.is_any(mark)[line_first] for mark in "*#:;")]),
-            axis=0,
-        ),
-        "in_bold": layout.in_bold[first],
-        "in_italics": layout.in_italics[first],
+        "rest_of_line": np.searchsorted(layout.line, layout.line[first], "right") - found.stop,
+        "list_mark": np.select(list_marks, range(1, len(list_marks) + 1)),
+        "emphasis": 2 * layout.in_bold[first] + layout.in_italics[first],
         "quoted_words": layout.quoted_words[first],
     }
+
+
+def _company(batch: Batch, found: Candidates) -> Columns:
+    """How likely the other candidates around it are: one name among many is mostly linked as they are."""
+    starting, ending = np.zeros((2, len(batch.tokens) + 1), np.float32)
+    np.maximum.at(starting, found.first, found.prior)
+    np.maximum.at(ending, found.stop, found.prior)
+    columns = {
+        "longer_prior": found.longer_prior,
+        "crossing_prior": found.crossing_prior,
+        "previous_prior": np.maximum(ending[found.first], ending[found.first - 1]),
+        "next_prior": np.maximum(starting[found.stop], starting[found.stop + 1]),
+    }
+    worth = np.ceil(found.prior * PRIOR_UNIT) * (found.nth == 0)
+    places = {
+        "page": found.page,
+        "section": batch.section_of(found.first),
+        "line": batch.layout.line[found.first],
+    }
+    sizes = {
+        "page": batch.pages.stop_token - batch.pages.first_token,
+        "section": np.diff(batch.sections.first_token, append=len(batch.tokens)),
+        "line": np.bincount(batch.layout.line),
+    }
+    for name, place in places.items():
+        others = np.bincount(place, worth)[place] - worth
+        columns |= {f"{name}_others": others, f"{name}_density": ratio(others, sizes[name][place])}
+    return columns
 
 
 def _relatedness(batch: Batch, profiles: Profiles, found: Candidates, wiki: Wiki) -> Columns:

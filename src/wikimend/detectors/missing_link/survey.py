@@ -43,7 +43,7 @@ def count_phrases(batch: Batch, mentions: Mentions, wiki: Wiki) -> Tally:
     is_link = (pick(batch.links.first, link, ABSENT) == mentions.first) & (
         pick(batch.links.stop, link) == mentions.stop
     )
-    counts = teaching_pages(batch, wiki)[page] & ~names_own_page(batch, mentions, wiki)
+    counts = teaching_pages(batch, wiki)[page] & ~_names_own_page(batch, mentions, wiki)
     per_mention = PhraseCounts(
         anywhere=np.ones(len(mentions), bool),
         mentioned=counts,
@@ -79,7 +79,7 @@ def link_at(batch: Batch) -> Array:
     return links
 
 
-def names_own_page(batch: Batch, mentions: Mentions, wiki: Wiki) -> Array:
+def _names_own_page(batch: Batch, mentions: Mentions, wiki: Wiki) -> Array:
     """Mentions of a page's own title or of a redirect to it."""
     senses, articles = wiki.names.senses, wiki.catalog.rows_of(batch)
     own = np.isin(senses.target, articles) & (senses.origin > 0)

@@ -83,7 +83,7 @@ def _consult(wiki: Wiki, phrases: Tally, phrase: Array, fold: Array) -> tuple[Ar
     """Rows of a position among the phrases, one of its senses, and the entry for that."""
     anchor, sense = wiki.names.senses_of(phrase)
     keys = sense_keys(phrase[anchor], wiki.names.senses.target[sense])
-    _, uses, _ = wiki.names.uses.without(fold[anchor], keys)
+    _, uses = wiki.names.uses.without(fold[anchor], keys)
     counts = PhraseCounts(*phrases.without(fold, phrase))
     # A label seen only in tables and templates has never been passed over.
     link_probability = np.nan_to_num(ratio(counts.linked.astype(float), counts.mentioned), nan=1)

@@ -30,7 +30,7 @@ def link_anchors(
     """With no model there are no suggestions."""
     chance = np.zeros(len(found)) if trees is None else trees.predict(features)
     eligible = longest_first(found.first, found.stop, chance) & still_open(batch, wiki, found)
-    chosen = select(wiki, found, chance, np.flatnonzero(eligible & (chance >= LEAST_SCORE)), max)
+    chosen = select(batch, wiki, found, chance, np.flatnonzero(eligible & (chance >= LEAST_SCORE)), max)
     spots = found.take(chosen.row)
     reasons = explain_links(batch, wiki, spots, phrases)
     return write_findings(shard, batch, wiki, spots, (chosen.chance, chosen.chance), reasons)

@@ -1,0 +1,137 @@
+"""Rebuilds the starter models from small samples of real wikis, or measures them on wikis left out.
+
+    python scripts/train_starter.py DUMP...             writes the models into the package
+    python scripts/train_starter.py --measure DUMP...   leaves out each wiki in turn, and writes nothing
+
+The models are trees over counts and ratios, so they hold no wiki's text.
+"""
+
+import argparse
+import random
+import tempfile
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from wikimend.arrays import combine
+from wikimend.detectors.missing_link import best, model
+from wikimend.detectors.missing_link.candidates import Candidates
+from wikimend.index.batch import Batch
+from wikimend.index.build import local_build
+from wikimend.index.shards import Source, read_dump
+from wikimend.index.store import Store
+from wikimend.index.wiki import Wiki, build_index
+from wikimend.learning.features import Examples, Features
+from wikimend.learning.trees import Trees
+from wikimend.progress import Progress
+from wikimend.settings import Settings
+from wikimend.site import MAIN
+from wikimend.sources.dump import open_dump
+from wikimend.sources.export import write_dump
+from wikimend.sources.page import Page
+from wikimend.wikitext.scanner import scan
+
+# Articles in a sample, and the share of them that keep their links: small wikis are often hardly linked.
+SAMPLES = [(size, share) for size in (30, 60, 120, 250) for share in (0.05, 0.3, 1.0)] * 3
+LONGEST_PAGE = 30_000  # characters; small wikis have few long articles, and those would outweigh the rest
+MOST_EXAMPLES_OF_A_SAMPLE = 1500
+# Blunter than a wiki's own model, so that it carries over.
+OPTIONS = model.OPTIONS | {"max_depth": 5, "min_child_weight": 20}
+
+
+@dataclass(frozen=True)
+class Described:
+    batch: Batch
+    found: Candidates
+    features: Features
+    wiki: Wiki
+
+
+class RealWiki:
+    def __init__(self, path: Path) -> None:
+        with open_dump(path) as dump:
+            self.site, pages = dump.site, [page for page in dump.pages() if page.namespace == MAIN]
+        self.articles = {p.title: p for p in pages if p.redirect is None and len(p.text) <= LONGEST_PAGE}
+        self.redirects = defaultdict(list)
+        for page in pages:
+            self.redirects[page.redirect].append(page)
+
+    def sample(self, size: int, linked_share: float, rng: random.Random) -> list[Page]:
+        """Pages that link to each other, as a small wiki's do."""
+        titles, waiting = {}, []
+        while len(titles) < min(size, len(self.articles)):
+            title = waiting.pop(rng.randrange(len(waiting))) if waiting else rng.choice(list(self.articles))
+            if title in self.articles and title not in titles:
+                titles[title] = scan(self.articles[title].text, self.site, title)
+                waiting += [link.name for link in titles[title].links if link.in_prose]
+        pages = [self.articles[title] for title in titles]
+        kept = [page if rng.random() < linked_share else self._unlinked(page) for page in pages]
+        return kept + [redirect for title in titles for redirect in self.redirects[title]]
+
+    def _unlinked(self, page: Page) -> Page:
+        text = page.text
+        for link in reversed(scan(text, self.site, page.title).links):
+            if link.in_prose:
+                text = text[: link.start] + text[link.label_start : link.label_end] + text[link.end :]
+        return page._replace(text=text)
+
+
+def describe_samples(path: Path, folder: Path) -> Iterator[list[Described]]:
+    real, rng = RealWiki(path), random.Random(0)
+    for number, (size, share) in enumerate(SAMPLES):
+        dump, store = folder / "sample.xml", Store(folder / f"{path.name}-{number}")
+        write_dump(dump, real.site, real.sample(size, share, rng))
+        read_dump(dump, store.folder / "dump", Progress())
+        with local_build(store, Progress(), jobs=1) as build:
+            index = build_index(build, Source.load(store.folder / "dump"), Settings())
+            found, features = best.Counts.take(build, index, Settings()).describe(build, index.pages)
+        shards = zip(index.pages.batches, found, features, strict=True)
+        yield [Described(*shard, index.wiki.load()) for shard in shards]
+
+
+def examples_of(samples: list[list[Described]]) -> Examples:
+    drawn = []
+    for number, sample in enumerate(samples):
+        parts = [model.draw_lessons(d.batch, d.found, d.features, d.wiki).examples for d in sample]
+        examples = Examples.sample(parts, MOST_EXAMPLES_OF_A_SAMPLE)
+        drawn.append(replace(examples, key=combine(examples.key, number)))
+    return Examples.sample(drawn, model.MOST_EXAMPLES)
+
+
+def measure(trees: Trees, samples: list[list[Described]]) -> str:
+    """The product's own backtest. Recall is of the links that are candidates at all."""
+    outcomes, links = [], 0
+    for d in (shard for sample in samples for shard in sample):
+        chances = model.Chances(trees.predict(d.features), np.zeros(len(d.found)))
+        outcomes.append(best.backtest(d.batch, d.found, chances, d.wiki))
+        links += len(np.unique(combine(d.found.target, d.found.page)[d.found.sense_is_linked]))
+    found = best.Outcomes.concat(outcomes)
+    listed = found.right[found.chance >= 0.5]
+    hits = np.cumsum(found.right[np.argsort(-found.chance)])
+    best_f1 = (2 * hits / (np.arange(1, len(hits) + 1) + links)).max()
+    precision, recall = listed.mean(), listed.sum() / links
+    return f"links {links}  precision {precision:.2f}  recall {recall:.2f}  best F1 {best_f1:.2f}"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("dumps", nargs="+", type=Path)
+    parser.add_argument("--measure", action="store_true")
+    arguments = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder:
+        wikis = {path: list(describe_samples(path, Path(folder))) for path in arguments.dumps}
+        if arguments.measure:
+            for path, samples in wikis.items():
+                others = [sample for other in wikis if other != path for sample in wikis[other]]
+                print(path.name, measure(model.fit_usual(examples_of(others), OPTIONS), samples), flush=True)
+        else:
+            examples = examples_of([sample for samples in wikis.values() for sample in samples])
+            model.fit_usual(examples, OPTIONS).save(model.STARTER / "usual.ubj")
+            model.fit_if_new(examples, OPTIONS).save(model.STARTER / "if_new.ubj")
+
+
+if __name__ == "__main__":
+    main()
