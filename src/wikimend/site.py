@@ -77,7 +77,7 @@ class Site:
         fields = _frozen(json.loads(text))
         return cls(**fields | {"namespaces": tuple(Namespace(**row) for row in fields["namespaces"])})
 
-    @property
+    @cached_property
     def converts_chinese(self) -> bool:
         """Whether readers see, and links reach, both Chinese scripts."""
         return self.language.lower().partition("-")[0] in ("zh", "gan", "wuu")

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields
 from pathlib import Path
-from typing import Any, Self, get_type_hints
+from typing import TYPE_CHECKING, Any, Self, get_type_hints
 
 import numpy as np
 import pyarrow as pa
@@ -49,7 +49,19 @@ class Table(Stored):
     @classmethod
     def load(cls, path: Path) -> Self:
         batch = pa.ipc.open_file(pa.memory_map(str(path))).get_batch(0)
-        return cls(**{name: _from_arrow(batch[name]) for name in batch.schema.names})
+        table = object.__new__(cls)
+        vars(table)["_stored"] = batch
+        return table
+
+    if not TYPE_CHECKING:  # or a misspelt column would pass the type checker
+
+        def __getattr__(self, name):
+            """A stored column becomes an array when first read, since strings and flags must be copied."""
+            stored = vars(self).get("_stored")
+            if stored is None or name not in stored.schema.names:
+                raise AttributeError(name)
+            vars(self)[name] = column = _from_arrow(stored[name])
+            return column
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from wikimend.arrays import Array
+from wikimend.index.shards import Shard
 from wikimend.learning.folds import fold_of
 from wikimend.tables import Bundle, Table
 from wikimend.wikitext.layout import Layout
@@ -115,6 +116,11 @@ class Batch(Bundle):
         """Where ranges of tokens start and end in their pages' wikitext."""
         origin = self.pages.origin[self.page_of(first)]
         return self.tokens.start[first] - origin, self.tokens.end[stop - 1] - origin
+
+    def wikitext(self, shard: Shard, first: Array, stop: Array) -> list[str]:
+        """The source of ranges of tokens."""
+        texts, (start, end) = shard.text[self.pages.shard_row[self.page_of(first)]], self.span_of(first, stop)
+        return [text[a:b] for text, a, b in zip(texts, start.tolist(), end.tolist(), strict=True)]
 
     def headings_over(self, section: int) -> list[str]:
         """A section's heading, then those of the sections around it."""

@@ -1,5 +1,6 @@
 """Runs stages. A stage is a plain function from tables to a table, and knows nothing of files or workers."""
 
+import gc
 import signal
 import sys
 import threading
@@ -157,8 +158,21 @@ def _leave_interrupts_to_parent() -> None:
 
 
 def _perform(stage: Callable[..., T], inputs: Sequence[object], path: Path) -> Path:
-    write_whole(path, stage(*_loaded(inputs)).save)
+    with _no_cycle_collection():
+        write_whole(path, stage(*_loaded(inputs)).save)
     return path
+
+
+@contextmanager
+def _no_cycle_collection() -> Iterator[None]:
+    """A stage makes millions of small objects and few cycles; searching them took a tenth of a run."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def _loaded(inputs: Sequence[object]) -> list[object]:

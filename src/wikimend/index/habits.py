@@ -18,7 +18,7 @@ from wikimend.wikitext.tokens import Shape
 FEWEST_SIGHTINGS = 3  # before something counts as a habit
 ABUTTING_SHARE = 0.005  # of prose links
 FEWEST_USUAL_LINKS = 5.0  # a wiki with fewer a page has not been linked yet
-CLOSING_SHARE = 0.15  # the most of a page's paragraphs that may follow a reference section
+CLOSING_SHARE = 0.15  # the most of a page's own words that may stand in or after a reference section
 FOOTNOTES_WEIGHT = 0.625  # a bare template is weaker evidence than citations, since any section may be one
 LINKED_LINES_SHARE = 0.35  # above this, editors do link under that heading, as in a discography
 
@@ -135,7 +135,7 @@ def _section_uses(batch: Batch) -> SectionUses:
     holds_notes = (lines == 0) & (by_section(has_note | has_template) > 0) & page_has_notes
     holds_citations = (lines > 0) & (2 * by_section(cites) >= lines)
     evidence = np.maximum(holds_citations, FOOTNOTES_WEIGHT * holds_notes)
-    lists_sources = evidence * _closes_page(sections.page, by_section(words * ~is_item))
+    lists_sources = evidence * _closes_page(sections.page, by_section(words * ~cites))
     uses = SectionUses(sections.key, lists_sources, lines, by_section(has_link))
     return uses.take((sections.level > 0) & (sections.parent == ABSENT))
 

@@ -6,17 +6,18 @@ from typing import Self
 
 import numpy as np
 
-from wikimend.arrays import Array
+from wikimend.arrays import Array, chance
 from wikimend.detectors.findings import LEAST_SCORE, Findings
 from wikimend.detectors.missing_link import model
 from wikimend.detectors.missing_link.candidates import Candidates, find_candidates
 from wikimend.detectors.missing_link.contexts import count_contexts
-from wikimend.detectors.missing_link.reasons import explain_links
+from wikimend.detectors.missing_link.reasons import explain_links, explain_surroundings
 from wikimend.detectors.missing_link.selection import any_of, select, still_open
 from wikimend.detectors.missing_link.spot_features import describe_spots
 from wikimend.detectors.missing_link.survey import (
     find_mentions,
     merge_tallies,
+    prose_links,
     survey_phrases,
     teaching_pages,
 )
@@ -25,6 +26,7 @@ from wikimend.index.batch import Batch
 from wikimend.index.build import Build, Runner
 from wikimend.index.shards import Shard
 from wikimend.index.store import Artifact, Parts
+from wikimend.index.vectors import Profiles
 from wikimend.index.wiki import Index, PageFiles, Wiki, WikiFiles
 from wikimend.learning.calibration import Calibration, log_odds, logistic
 from wikimend.learning.features import Features
@@ -34,6 +36,7 @@ from wikimend.settings import Settings
 from wikimend.tables import Table
 
 LEAST_CHANCE = 0.001  # for one mention
+MOST_BACKTEST_PAGES = 5000
 CALIBRATED_FROM = 0.05  # the tail is long, and would otherwise decide the fit
 
 
@@ -84,8 +87,10 @@ class LinkFinder:
     calibration: Artifact[Calibration]
 
     def check(self, run: Runner, pages: PageFiles) -> Parts[Findings]:
-        each, counts = (pages.shards, pages.batches, *self.scorer.score(run, pages)), self.scorer.counts
-        return run.map("Choosing links", suggest_links, each, counts.wiki, counts.phrases, self.calibration)
+        counts = self.scorer.counts
+        each = (pages.shards, pages.batches, pages.profiles, *self.scorer.score(run, pages))
+        shared = (counts.wiki, counts.phrases, counts.contexts, self.calibration)
+        return run.map("Choosing links", suggest_links, each, *shared)
 
 
 @dataclass(frozen=True)
@@ -111,7 +116,10 @@ def learn(build: Build, index: Index, settings: Settings) -> LinkFinder:
 
 def backtest(batch: Batch, found: Candidates, chances: model.Chances, wiki: Wiki) -> Outcomes:
     """What would be suggested for the linked pages if they had no links, and whether editors agreed."""
-    rows = np.flatnonzero(teaching_pages(batch, wiki)[found.page] & (chances.usual >= LEAST_CHANCE))
+    is_drawn = chance(batch.pages.key, 2) * len(wiki.catalog.articles) < MOST_BACKTEST_PAGES
+    rows = np.flatnonzero(
+        (teaching_pages(batch, wiki) & is_drawn)[found.page] & (chances.usual >= LEAST_CHANCE)
+    )
     chosen = select(batch, wiki, found, chances.usual, rows, any_of)
     return Outcomes(chosen.chance, found.sense_is_linked[chosen.row]).take(chosen.chance >= CALIBRATED_FROM)
 
@@ -124,10 +132,12 @@ def calibrate(parts: Iterable[Outcomes]) -> Calibration:
 def suggest_links(
     shard: Shard,
     batch: Batch,
+    profiles: Profiles,
     found: Candidates,
     chances: model.Chances,
     wiki: Wiki,
     phrases: Tally,
+    contexts: Tally,
     calibration: Calibration,
 ) -> Findings:
     is_likely = np.maximum(chances.usual, chances.if_new) >= LEAST_CHANCE
@@ -137,7 +147,8 @@ def suggest_links(
     if_asked = np.maximum(score, chances.if_new[chosen.row])
     kept = if_asked >= LEAST_SCORE
     spots = found.take(chosen.row[kept])
-    reasons = explain_links(batch, wiki, spots, phrases)
+    precedents = explain_surroundings(shard, batch, profiles, spots, wiki, contexts)
+    reasons = explain_links(batch, wiki, spots, phrases, precedents)
     return write_findings(shard, batch, wiki, spots, (score[kept], if_asked[kept]), reasons)
 
 
@@ -147,8 +158,7 @@ def _allow_for_links(score: Array, batch: Batch, wiki: Wiki, page: Array) -> Arr
     Take any page to lack about as many links as the usual page has. The odds of a link being missing then
     fall with the share that those would be of all that the page should have.
     """
-    links = np.bincount(batch.links.page[batch.links.in_prose], minlength=len(batch.pages))[page]
-    return logistic(log_odds(score) - np.log1p(links / wiki.habits.links_per_page))
+    return logistic(log_odds(score) - np.log1p(prose_links(batch, wiki)[page] / wiki.habits.links_per_page))
 
 
 def _candidates(

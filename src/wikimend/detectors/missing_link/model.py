@@ -22,10 +22,10 @@ FEWEST_TEACHING_PAGES = 100
 FEWEST_OF_EACH_ANSWER = 300
 MOST_EXAMPLES = 200_000
 MOST_NEW_ARTICLE_EXAMPLES = 50_000
-ROUNDS = 150
+ROUNDS = 120
 OPTIONS = {
-    "max_depth": 6,
-    "eta": 0.1,
+    "max_depth": 8,
+    "eta": 0.12,
     "min_child_weight": 2,
     "reg_lambda": 5,
     "colsample_bynode": 0.5,

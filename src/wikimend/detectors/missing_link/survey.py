@@ -62,13 +62,16 @@ def merge_tallies(tallies: Iterable[Tally]) -> Tally:
     return Tally.merge(tallies)
 
 
+def prose_links(batch: Batch, wiki: Wiki) -> Array:
+    """How many links in each page's prose reach an article."""
+    reaches = batch.links.in_prose & (wiki.catalog.targets(batch.links) != ABSENT)
+    return np.bincount(batch.links.page[reaches], minlength=len(batch.pages))
+
+
 def teaching_pages(batch: Batch, wiki: Wiki) -> Array:
     """Pages with links in their prose. On the others, a missing link is no editor's choice."""
-    reaches = batch.links.in_prose & (wiki.catalog.targets(batch.links) != ABSENT)
-    has_links = np.bincount(batch.links.page[reaches], minlength=len(batch.pages)) > 0
-    return np.asarray(
-        has_links & ~wiki.catalog.is_disambiguation(batch) & ~wiki.catalog.takes_no_links(batch)
-    )
+    is_closed = wiki.catalog.is_disambiguation(batch) | wiki.catalog.takes_no_links(batch)
+    return (prose_links(batch, wiki) > 0) & ~is_closed
 
 
 def link_at(batch: Batch) -> Array:

@@ -31,8 +31,7 @@ def write_findings(
 ) -> Findings:
     """`scores` are the usual ones, and those that hold when the user asks for the target."""
     start, end = batch.span_of(chosen.first, chosen.stop)
-    texts = shard.text[batch.pages.shard_row[chosen.page]]
-    words = [text[a:b] for text, a, b in zip(texts, start.tolist(), end.tolist(), strict=True)]
+    words = batch.wikitext(shard, chosen.first, chosen.stop)
     wanted = list(zip(words, chosen.sense.tolist(), strict=True))
     written = _write_all(list(dict.fromkeys(wanted)), wiki)
     changes = Changes(
