@@ -14,7 +14,8 @@ _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 
 def mix(values: Array) -> Array:
     """Spread integers evenly over 64 bits (the SplitMix64 finaliser)."""
-    mixed = values.astype(np.uint64) + _GOLDEN
+    mixed = values.astype(np.uint64)
+    mixed += _GOLDEN
     mixed ^= mixed >> np.uint64(30)
     mixed *= np.uint64(0xBF58476D1CE4E5B9)
     mixed ^= mixed >> np.uint64(27)
@@ -42,9 +43,8 @@ def code_points(text: str) -> Array:
 
 def hash_runs(codes: Array, lengths: Array) -> Array:
     """A hash of each consecutive run of code points."""
-    placed = mix(codes.astype(np.uint64) + (places(lengths).astype(np.uint64) << np.uint64(21)))
-    sums = np.concatenate([np.zeros(1, np.uint64), np.cumsum(placed)])
-    return mix(np.diff(sums[offsets(lengths)]))
+    placed = mix((places(lengths) << 21) + codes)
+    return mix(np.diff(offsets(placed.view(np.int64))[offsets(lengths)]))
 
 
 def hash_strings(strings: Sequence[str] | Array) -> Array:
@@ -54,7 +54,9 @@ def hash_strings(strings: Sequence[str] | Array) -> Array:
 
 def offsets(lengths: Array) -> Array:
     """Where each run starts when runs are laid end to end, and where the last one stops."""
-    return np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)])
+    bounds = np.zeros(len(lengths) + 1, np.int64)
+    np.cumsum(lengths, dtype=np.int64, out=bounds[1:])
+    return bounds
 
 
 def places(lengths: Array) -> Array:
@@ -82,16 +84,35 @@ def covered(starts: Array, stops: Array, size: int) -> Array:
 
 def find(sorted_keys: Array, queries: Array) -> Array:
     """The first position of each query among the keys, or ABSENT."""
-    if not len(sorted_keys):
-        return np.full(len(queries), ABSENT)
     order = np.argsort(queries)  # in order, the searches stay in the processor's cache
     positions = np.empty(len(queries), np.int64)
-    positions[order] = np.minimum(np.searchsorted(sorted_keys, queries[order]), len(sorted_keys) - 1)
-    return np.where(sorted_keys[positions] == queries, positions, ABSENT)
+    positions[order] = find_in_order(sorted_keys, queries[order])
+    return positions
+
+
+def find_in_order(sorted_keys: Array, sorted_queries: Array) -> Array:
+    if not len(sorted_keys):
+        return np.full(len(sorted_queries), ABSENT)
+    distinct = np.flatnonzero(run_starts(sorted_queries))
+    positions = np.minimum(np.searchsorted(sorted_keys, sorted_queries[distinct]), len(sorted_keys) - 1)
+    positions[sorted_keys[positions] != sorted_queries[distinct]] = ABSENT
+    return np.repeat(positions, np.diff(distinct, append=len(sorted_queries)))
 
 
 def among(queries: Array, keys: Array) -> Array:
     return find(np.sort(keys), queries) != ABSENT
+
+
+def sieve_of(hashes: Array) -> Array:
+    """A table that rules out most other hashes at a glance, far faster than a search."""
+    sieve = np.zeros(8 << len(hashes).bit_length(), bool)
+    sieve[hashes & np.uint64(len(sieve) - 1)] = True
+    return sieve
+
+
+def passing(sieve: Array, hashes: Array) -> Array:
+    """The positions of the hashes that the sieve was made of, and of a few others."""
+    return np.flatnonzero(sieve[hashes & np.uint64(len(sieve) - 1)])
 
 
 def pick(values: Array, positions: Array, default: float | str = 0) -> Array:
@@ -113,6 +134,12 @@ def run_starts(keys: Array) -> Array:
     starts = np.ones(len(keys), bool)
     starts[1:] = keys[1:] != keys[:-1]
     return starts
+
+
+def set_bits(masks: Array) -> tuple[Array, Array]:
+    """For 32-bit masks: pairs of a position and the number of a bit that is set there, in order."""
+    at = np.flatnonzero(np.unpackbits(masks.astype("<u4").view(np.uint8), bitorder="little").view(bool))
+    return at >> 5, at & 31
 
 
 def ratio(top: Array, bottom: Array) -> Array:

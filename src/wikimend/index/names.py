@@ -18,7 +18,10 @@ from wikimend.arrays import (
     find,
     hash_strings,
     lookup,
+    passing,
     pick,
+    set_bits,
+    sieve_of,
     top_of_each,
 )
 from wikimend.index.batch import Batch
@@ -78,13 +81,17 @@ class Names(Bundle):
     uses: Tally
     heads: Array
     lengths_by_head: Array  # bit n is set if a phrase of n tokens has this head
+    sieve: Array  # of every phrase's head
 
     def mentions(self, tokens: Tokens) -> Mentions:
         starts = np.flatnonzero(tokens.shape <= Shape.SYMBOL)  # never the last token, which is a newline
-        lengths = pick(self.lengths_by_head, find(self.heads, tokens.phrase_keys(starts, starts + 2)))
-        at, length = _set_bits(lengths)
-        first = np.concatenate([starts, starts[at]])
-        stop = np.minimum(np.concatenate([starts + 1, starts[at] + length]), len(tokens))
+        singles = starts[passing(self.sieve, tokens.phrase_keys(starts, starts + 1))]
+        pairs = starts[passing(self.sieve, tokens.phrase_keys(starts, starts + 2))]
+        at, length = set_bits(
+            pick(self.lengths_by_head, find(self.heads, tokens.phrase_keys(pairs, pairs + 2)))
+        )
+        first = np.concatenate([singles, pairs[at]])
+        stop = np.minimum(np.concatenate([singles + 1, pairs[at] + length]), len(tokens))
         found = Mentions(first, stop, tokens.phrase_keys(first, stop))
         found = found.take(np.flatnonzero(find(self.senses.phrase, found.phrase) != ABSENT))
         found = found.take(tokens.count(tokens.shape > Shape.SYMBOL, found.first, found.stop) == 0)
@@ -113,7 +120,7 @@ def build_names(batches: Iterable[Batch], catalog: Catalog, site: Site) -> Names
     np.bitwise_or.at(
         lengths, heads.of_row, np.uint32(1) << senses.length[senses.length > 1].astype(np.uint32)
     )
-    return Names(senses, uses, heads.keys, lengths)
+    return Names(senses, uses, heads.keys, lengths, sieve_of(np.unique(senses.head)))
 
 
 def _from_links(batch: Batch, catalog: Catalog) -> tuple[Senses, Tally]:
@@ -209,10 +216,3 @@ def _merged(senses: Senses, uses: Tally) -> Senses:
     )
     senses = senses.take(best[top_of_each(senses.phrase[best], merit, MOST_TARGETS)])
     return senses.take(np.lexsort((senses.target, senses.phrase)))
-
-
-def _set_bits(masks: Array) -> tuple[Array, Array]:
-    """Pairs of a position and the number of a bit that is set there."""
-    rows = np.flatnonzero(masks)
-    at, bit = np.nonzero(np.unpackbits(masks[rows].view(np.uint8), bitorder="little").reshape(-1, 32))
-    return rows[at], bit

@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from wikimend.arrays import ABSENT, Array, find, run_starts
+from wikimend.arrays import ABSENT, Array, find_in_order, run_starts, set_bits
 from wikimend.tables import Bundle
 
 _FOLD_BITS = np.uint64(5)  # a key's lowest bits make way for the fold
@@ -43,30 +43,39 @@ class Tally(Bundle):
         return self._read(keys, folds)
 
     def _read(self, keys: Array, folds: Array | None) -> Array:
-        rows = find(self.keys, keys >> _FOLD_BITS)
-        known = np.flatnonzero(rows != ABSENT)
-        rows = rows[known]
-        sums = np.zeros((len(keys), self.totals.shape[1]), np.float32)
-        counted = self.totals[rows]
+        order = np.argsort(keys)  # so that the tables, which may be large, are read from front to back
+        rows = find_in_order(self.keys, keys[order] >> _FOLD_BITS)
+        asked, rows = order[rows != ABSENT], rows[rows != ABSENT]
+        counted = self.totals.take(rows, axis=0)
         if folds is not None:
-            present, bit = self.folds[rows], _ONE << folds[known].astype(np.uint32)
+            present, bit = self.folds[rows], _ONE << folds[asked].astype(np.uint32)
             own = np.flatnonzero(present & bit)
-            counted[own] -= self.shares[
-                self.first_share[rows[own]] + np.bitwise_count(present & (bit - _ONE))[own]
-            ]
-        sums[known] = counted
-        return sums.T
+            share = self.first_share[rows[own]] + np.bitwise_count(present[own] & (bit[own] - _ONE))
+            counted[own] = counted.take(own, axis=0) - self.shares.take(share, axis=0)
+        sums = np.zeros((self.totals.shape[1], len(keys)), np.float32)
+        for column, values in zip(sums, counted.T, strict=True):
+            column[asked] = values
+        return sums
 
     def _cells(self) -> Array:
-        rows, folds = np.nonzero(np.unpackbits(self.folds.view(np.uint8), bitorder="little").reshape(-1, 32))
+        rows, folds = set_bits(self.folds)
         return (self.keys[rows] << _FOLD_BITS) | folds.astype(np.uint64)
 
     @classmethod
     def _of_cells(cls, cells: Array, values: Array) -> Self:
         order = np.argsort(cells)
         starts = np.flatnonzero(run_starts(cells[order]))
-        cells, shares = cells[order[starts]], np.add.reduceat(values[order], starts, dtype=np.int32)
+        cells, shares = (
+            cells[order[starts]],
+            np.add.reduceat(values.take(order, axis=0), starts, dtype=np.int32),
+        )
         first = np.flatnonzero(run_starts(cells >> _FOLD_BITS))
         bits = _ONE << (cells & np.uint64(31)).astype(np.uint32)
         totals = np.add.reduceat(shares, first, dtype=np.int32)
-        return cls(cells[first] >> _FOLD_BITS, totals, np.bitwise_or.reduceat(bits, first), first, shares)
+        return cls(
+            cells[first] >> _FOLD_BITS,
+            totals,
+            np.bitwise_or.reduceat(bits, first),
+            first.astype(np.uint32),
+            shares,
+        )

@@ -13,6 +13,8 @@ from wikimend.tables import Stored
 if TYPE_CHECKING:
     import xgboost
 
+ROWS_FOR_BINS = 20_000  # enough to place the splits, which costs more than a dozen trees on every row
+
 
 class Trees(Stored):
     """XGBoost is imported on first use: that takes a second, which a run with nothing to redo can spare."""
@@ -27,13 +29,10 @@ class Trees(Stored):
         import xgboost
 
         features = examples.features
+        layout = {"feature_names": features.names, "max_bin": options.get("max_bin"), "nthread": 1}
+        bins = xgboost.QuantileDMatrix(features.values[:: len(examples) // ROWS_FOR_BINS + 1], **layout)
         data = xgboost.QuantileDMatrix(
-            features.values,
-            examples.label,
-            weight=examples.weight,
-            feature_names=features.names,
-            max_bin=options.get("max_bin"),
-            nthread=1,
+            features.values, examples.label, weight=examples.weight, ref=bins, **layout
         )
         return cls(xgboost.train({"objective": "binary:logistic", "nthread": 1, **options}, data, rounds))
 

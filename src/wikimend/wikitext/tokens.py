@@ -64,7 +64,10 @@ class Tokens(Table):
 
     def is_any(self, words: str) -> Array:
         """Which tokens are one of these single characters."""
-        return np.isin(self.word, hash_strings(list(words)))
+        flags = np.zeros(len(self), bool)
+        at, singles = self._single_characters
+        flags[at[np.isin(singles, hash_strings(list(words)))]] = True
+        return flags
 
     def is_mask(self, *kinds: MaskKind) -> Array:
         return np.isin(self.shape, [Shape.MASK + kind for kind in kinds])
@@ -82,6 +85,11 @@ class Tokens(Table):
         """How many tokens of each range are flagged."""
         running = offsets(flags)
         return running[stop] - running[first]
+
+    @cached_property
+    def _single_characters(self) -> tuple[Array, Array]:
+        at = np.flatnonzero(self.letters == 1)
+        return at, self.word[at]
 
     @cached_property
     def _rolling_hash(self) -> tuple[Array, Array]:
@@ -144,8 +152,10 @@ def _letters(codes: Array) -> Array:
 
 def _token_starts(codes: Array, letters: Array) -> Array:
     is_mark = letters == Letter.MARK
-    base = np.maximum.accumulate(np.where(is_mark, 0, np.arange(len(codes))))
-    script = np.where((letters >= Letter.LOWER) & (letters <= Letter.DIGIT), Letter.LOWER, letters)[base]
+    script = np.where((letters >= Letter.LOWER) & (letters <= Letter.DIGIT), Letter.LOWER, letters)
+    marks = np.flatnonzero(is_mark)
+    opens_run = run_starts(marks - np.arange(len(marks)))
+    script[marks] = script[np.maximum.accumulate(np.maximum(marks - 1, 0) * opens_run)]
     stands_alone = (letters == Letter.GLYPH) | (letters == Letter.SYMBOL)
     starts = run_starts(script) | stands_alone
     starts[1:] &= (codes[1:] != _APOSTROPHE) | (codes[:-1] != _APOSTROPHE)

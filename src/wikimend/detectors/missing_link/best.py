@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from wikimend.arrays import Array, chance
+from wikimend.arrays import Array, chance, combine, top_of_each
 from wikimend.detectors.findings import LEAST_SCORE, Findings
 from wikimend.detectors.missing_link import model
 from wikimend.detectors.missing_link.candidates import Candidates, find_candidates
@@ -35,8 +35,9 @@ from wikimend.learning.trees import Trees
 from wikimend.settings import Settings
 from wikimend.tables import Table
 
-LEAST_CHANCE = 0.001  # for one mention
+LEAST_CHANCE = 0.003  # for one mention
 MOST_BACKTEST_PAGES = 5000
+MOST_OF_A_PAGE = 30  # or one huge list would speak for the whole wiki
 CALIBRATED_FROM = 0.05  # the tail is long, and would otherwise decide the fit
 
 
@@ -121,7 +122,12 @@ def backtest(batch: Batch, found: Candidates, chances: model.Chances, wiki: Wiki
         (teaching_pages(batch, wiki) & is_drawn)[found.page] & (chances.usual >= LEAST_CHANCE)
     )
     chosen = select(batch, wiki, found, chances.usual, rows, any_of)
-    return Outcomes(chosen.chance, found.sense_is_linked[chosen.row]).take(chosen.chance >= CALIBRATED_FROM)
+    outcomes = Outcomes(chosen.chance, found.sense_is_linked[chosen.row])
+    spots = found.take(chosen.row[chosen.chance >= CALIBRATED_FROM])
+    drawn = top_of_each(
+        spots.page, chance(combine(batch.pages.key[spots.page], spots.target), 3), MOST_OF_A_PAGE
+    )
+    return outcomes.take(chosen.chance >= CALIBRATED_FROM).take(drawn)
 
 
 def calibrate(parts: Iterable[Outcomes]) -> Calibration:

@@ -17,8 +17,9 @@ from wikimend.index.names import Mentions, Origin, sense_keys
 from wikimend.index.wiki import Wiki
 from wikimend.learning.tally import Tally
 
-LEAST_PRIOR = 0.004
-MOST_MENTIONS = 6  # of one sense on one page; editors link early
+LEAST_PRIOR = 0.006
+# Editors link early: of the mentions of one sense on one page, one more is kept for each step of the prior.
+PRIOR_STEPS = (0, 0.03, 0.1, 0.1, 0.3)
 ORPHAN_LINKS = 2  # an article with no more prose links to it than this has no history to judge by
 UNLINKED_NAME_WORTH = 0.3  # a title counts as this much of a link
 
@@ -36,7 +37,7 @@ class Candidates(Spots):
     # The answers, which no feature may read.
     is_link: Array  # these very words link to the target
     is_undecided: Array  # no earlier mention of this sense is linked
-    sense_is_linked: Array  # the phrase links to the target somewhere on the page, give or take its ends
+    sense_is_linked: Array  # the phrase links to the target somewhere on the page
     target_is_linked: Array
 
     def sense_keys(self) -> Array:
@@ -66,11 +67,12 @@ def find_candidates(
         names_orphan=_names_orphan(wiki, sense, batch.pages.fold[page]),
         is_link=is_link,
         is_undecided=on_page.earlier(touches_link) == 0,
-        sense_is_linked=on_page.max(touches_link)[on_page.of_row],
+        sense_is_linked=on_page.max(is_link)[on_page.of_row],
         target_is_linked=target_is_linked,
     )
     found = found.take(manners.fitting(batch, wiki, found, phrases, link_dates))
-    return found.take(Groups(combine(found.phrase, found.target, found.page)).ranks() < MOST_MENTIONS)
+    ranks = Groups(combine(found.phrase, found.target, found.page)).ranks()
+    return found.take(ranks < np.searchsorted(PRIOR_STEPS, found.prior))
 
 
 def _plausible_senses(

@@ -21,14 +21,14 @@ STARTER = Path(__file__).parent / "starter"
 FEWEST_TEACHING_PAGES = 100
 FEWEST_OF_EACH_ANSWER = 300
 MOST_EXAMPLES = 200_000
-MOST_NEW_ARTICLE_EXAMPLES = 50_000
-ROUNDS = 120
+MOST_NEW_ARTICLE_EXAMPLES = 30_000
+ROUNDS = 90
 OPTIONS = {
     "max_depth": 8,
-    "eta": 0.12,
+    "eta": 0.14,
     "min_child_weight": 2,
     "reg_lambda": 5,
-    "colsample_bynode": 0.5,
+    "colsample_bytree": 0.5,
     "subsample": 0.8,
     "max_bin": 64,
 }

@@ -1,6 +1,7 @@
 """Why a link is suggested, in sentences that an editor can check."""
 
 from collections.abc import Sequence
+from functools import cache, partial
 
 import numpy as np
 
@@ -33,7 +34,7 @@ def explain_links(
     columns = (
         map(_usage, in_prose.tolist(), anywhere.tolist(), mentioning.tolist()),
         *more,
-        (_naming(wiki, sense) for sense in chosen.sense.tolist()),
+        map(cache(partial(_naming, wiki)), chosen.sense.tolist()),
         np.where(links_back, "The target links to this page", "").tolist(),
         np.where(in_links == 0, "No article links to the target yet", "").tolist(),
         np.where(page_links == 0, "This page's text has no links yet", "").tolist(),
@@ -74,9 +75,9 @@ def _naming(wiki: Wiki, sense: int) -> str:
     senses = wiki.names.senses
     if senses.title[sense] == ABSENT:
         return ""
-    title = wiki.catalog.titles.title[senses.title[sense]]
-    if senses.origin[sense] == Origin.TITLE:
+    title, origin = wiki.catalog.titles.title[senses.title[sense]], int(senses.origin[sense])
+    if origin == Origin.TITLE:
         return "The words are the target's title"
-    if senses.origin[sense] == Origin.REDIRECT:
+    if origin == Origin.REDIRECT:
         return f"“{title}” redirects to the target"
     return f"The words are a form of “{title}”"
