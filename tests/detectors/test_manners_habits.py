@@ -44,6 +44,11 @@ def test_not_part_of_a_longer_name(sparing, name, part):
     assert sparing.mend(some(part)) == some(f"[[{part}]]")
 
 
+def test_a_common_word_that_opens_a_name(sparing):
+    assert not sparing.suggest(some("Pear of Destiny"))
+    assert sparing.mend(some("pear of Destiny")) == some("[[pear]] of Destiny")
+
+
 def test_the_longer_title_wins(sparing):
     assert sparing.mend(some("New York")) == some("[[New York]]")
     assert not sparing.suggest(some("New York") + " See [[New York|it]].")

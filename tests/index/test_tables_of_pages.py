@@ -7,7 +7,7 @@ from wikimend.arrays import ABSENT, mix
 from wikimend.index.catalog import build_catalog
 from wikimend.index.graph import build_graph
 from wikimend.index.leads import LONGEST_LEAD, find_openings, gather_leads
-from wikimend.index.names import build_names
+from wikimend.index.naming import build_names
 from wikimend.index.scanning import scan_shard
 from wikimend.index.shards import Shard
 from wikimend.settings import Disambiguation

@@ -9,7 +9,8 @@ from wikimend.index.catalog import Catalog, build_catalog
 from wikimend.index.graph import Graph, build_graph
 from wikimend.index.habits import Habits, learn_habits, observe_habits
 from wikimend.index.leads import Leads, find_openings, gather_leads
-from wikimend.index.names import Names, build_names
+from wikimend.index.names import Names
+from wikimend.index.naming import build_names
 from wikimend.index.scanning import scan_shard
 from wikimend.index.shards import Shard, Source
 from wikimend.index.store import Artifact, Parts

@@ -20,6 +20,7 @@ EVERYDAY_SHARE = 0.1  # of the wiki's pages
 FEWEST_EVERYDAY_PAGES = 8
 SELDOM_LINKED = 0.03
 COUNTRIES_LINKED = 0.2  # the share of mentions from which editors are taken to want such links
+LONGEST_CONNECTOR = 2  # letters: "of", "de", "di"
 FEWEST_PRECEDENTS = 1
 # Thai and Lao vowels that are letters of their own, written before or after their consonant.
 _LEADING_VOWELS, _FOLLOWING_VOWELS = "เแโใไເແໂໃໄ", "ะาำๅະາຳ"
@@ -50,12 +51,23 @@ def _is_closed(batch: Batch, wiki: Wiki, spots: Spots) -> Array:
 
 
 def _is_everyday_word(batch: Batch, wiki: Wiki, spots: Spots, phrases: Tally) -> Array:
-    """A word that merely has a page: all over the wiki, mostly in lower case, and hardly ever linked."""
+    """A word that merely has a page: all over the wiki, mostly in lower case, and hardly ever linked.
+
+    Or a lower-case word that has its capital here only because it opens a name.
+    """
     counts = PhraseCounts(*phrases.without(batch.pages.fold[spots.page], spots.phrase))
     widespread = counts.anywhere >= _everyday_pages(wiki)
     seldom_linked = counts.linked <= SELDOM_LINKED * counts.mentioned
     is_word = (spots.stop - spots.first == 1) & (counts.lower_case >= counts.capitalised)
-    return is_word & widespread & seldom_linked
+    return is_word & ((widespread & seldom_linked) | (_opens_a_name(batch, spots) & (counts.lower_case > 0)))
+
+
+def _opens_a_name(batch: Batch, spots: Spots) -> Array:
+    """The "Cup" of "Cup of Excellence": a capital inside a sentence, a little word, and another capital."""
+    tokens = batch.tokens
+    is_little = (tokens.shape[spots.stop] == Shape.LOWER) & (tokens.letters[spots.stop] <= LONGEST_CONNECTOR)
+    goes_on = is_little & tokens.is_capital[np.minimum(spots.stop + 1, len(tokens) - 1)]
+    return goes_on & tokens.is_capital[spots.first] & ~batch.layout.opens_sentence[spots.first]
 
 
 def _everyday_pages(wiki: Wiki) -> float:

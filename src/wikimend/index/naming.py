@@ -1,0 +1,149 @@
+"""Builds the anchor dictionary from a wiki's links, titles and redirects."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from wikimend.arrays import (
+    ABSENT,
+    Array,
+    Groups,
+    among,
+    combine,
+    hash_strings,
+    lookup,
+    pick,
+    sieve_of,
+    top_of_each,
+)
+from wikimend.index.batch import Batch
+from wikimend.index.catalog import Catalog
+from wikimend.index.link_table import SHORTEST_STEM
+from wikimend.index.names import Names, Origin, Senses, sense_keys
+from wikimend.learning.tally import Tally
+from wikimend.site import Site
+from wikimend.tables import strings
+from wikimend.wikitext.anchors import anchor_of
+from wikimend.wikitext.titles import without_qualifier
+from wikimend.wikitext.tokens import phrase_spans
+
+LONGEST_NAME = 31  # tokens: one bit for each length
+MOST_TARGETS = 10  # for one phrase
+MOST_INFLECTIONS = 16
+FEWEST_INFLECTED_TITLES = 2
+LEAST_INFLECTED_SHARE = 0.005
+_PUNCTUATION = re.compile(r'[/()"]')
+
+
+def build_names(batches: Iterable[Batch], catalog: Catalog, site: Site) -> Names:
+    labels, tallies = zip(*(_from_links(batch, catalog) for batch in batches), strict=True)
+    uses = Tally.merge(tallies)
+    senses = _merged(
+        Senses.concat([*_from_titles(catalog, _common_inflections(batches), site), *labels]), uses
+    )
+    anchors = np.concatenate([_anchors(batch, catalog) for batch in batches])
+    senses = _with_usual_sections(senses, Senses.concat(labels), anchors)
+    heads = Groups(senses.head[senses.length > 1])
+    lengths = np.zeros(len(heads.keys), np.uint32)
+    np.bitwise_or.at(
+        lengths, heads.of_row, np.uint32(1) << senses.length[senses.length > 1].astype(np.uint32)
+    )
+    return Names(senses, uses, heads.keys, lengths, sieve_of(np.unique(senses.head)))
+
+
+def _from_links(batch: Batch, catalog: Catalog) -> tuple[Senses, Tally]:
+    links, target = batch.links, catalog.targets(batch.links)
+    keys = sense_keys(links.phrase, target)
+    by_page = Groups(combine(keys, links.page))
+    once = by_page.first
+    in_prose = by_page.max(links.in_prose)
+    uses = Tally.of(keys[once], batch.pages.fold[links.page[once]], in_prose, np.ones(len(once)))
+    none = np.zeros(len(links), np.int64)
+    labels = Senses(
+        links.phrase, target, none, none + ABSENT, none + ABSENT, links.head, links.length, links.fragment
+    )
+    return labels.take(once), uses
+
+
+def _common_inflections(batches: Iterable[Batch]) -> list[str]:
+    """The changes of ending that editors make to the most titles."""
+    seen = {
+        pair
+        for b in batches
+        for pair in zip(b.links.inflection, b.links.title_key.tolist(), strict=True)
+        if pair[0]
+    }
+    titles = Counter(inflection for inflection, _ in seen)
+    common = sorted(titles, key=lambda inflection: (-titles[inflection], inflection))[:MOST_INFLECTIONS]
+    least = max(FEWEST_INFLECTED_TITLES, LEAST_INFLECTED_SHARE * titles.total())
+    return [inflection for inflection in common if titles[inflection] >= least]
+
+
+def _from_titles(catalog: Catalog, inflections: Sequence[str], site: Site) -> Iterator[Senses]:
+    titles = dict(enumerate(catalog.titles.title.tolist()))
+    short = {row: without_qualifier(title).rpartition("/")[2] for row, title in titles.items()}
+    plain = {row: _PUNCTUATION.sub(" ", title) for row, title in titles.items()}
+    yield _senses(titles, np.where(catalog.titles.is_redirect, Origin.REDIRECT, Origin.TITLE), catalog, site)
+    for forms in (short, plain):
+        yield _senses(
+            {row: form for row, form in forms.items() if form != titles[row]}, Origin.SHORTENED, catalog, site
+        )
+    for dropped, added in (inflection.split(">") for inflection in inflections):
+        stems = {row: name.removesuffix(dropped) for row, name in short.items() if name.endswith(dropped)}
+        forms = {
+            row: stem + added
+            for row, stem in stems.items()
+            if len(stem) >= SHORTEST_STEM and stem[-1].isalpha()
+        }
+        yield _senses(forms, Origin.INFLECTED, catalog, site)
+
+
+def _senses(phrases_by_title: dict[int, str], origin: Array | int, catalog: Catalog, site: Site) -> Senses:
+    title = np.fromiter(phrases_by_title, np.int64)
+    tokens, first, stop = phrase_spans(list(phrases_by_title.values()), site)
+    senses = Senses(
+        phrase=tokens.phrase_keys(first, stop),
+        target=catalog.titles.article[title],
+        origin=np.zeros_like(title) + origin,
+        title=title,
+        capitals=tokens.count(tokens.is_capital, np.minimum(first + 1, stop), stop),
+        head=tokens.head_keys(first, stop),
+        length=stop - first,
+        section=strings([""] * len(title)),
+    )
+    return senses.take(tokens.count(tokens.is_word, first, stop) > 0)
+
+
+def _with_usual_sections(senses: Senses, labels: Senses, anchors: Array) -> Senses:
+    """Where most links with a phrase lead to one section that exists, so should a new link."""
+    keys = sense_keys(labels.phrase, labels.target)
+    by_sense, by_section = Groups(keys), Groups(combine(keys, hash_strings(labels.section)))
+    rows = by_section.first[2 * by_section.sizes > by_sense.sizes[by_sense.of_row[by_section.first]]]
+    rows = rows[labels.section[rows] != ""]
+    rows = rows[
+        among(
+            combine(hash_strings([anchor_of(s) for s in labels.section[rows]]), labels.target[rows]), anchors
+        )
+    ]
+    usual = lookup(keys[rows], rows, sense_keys(senses.phrase, senses.target), ABSENT)
+    return replace(senses, section=pick(labels.section, usual, ""))
+
+
+def _anchors(batch: Batch, catalog: Catalog) -> Array:
+    return combine(hash_strings(batch.sections.anchor), catalog.rows_of(batch)[batch.sections.page])
+
+
+def _merged(senses: Senses, uses: Tally) -> Senses:
+    """One row for each sense, under its most direct origin, and only a phrase's likeliest senses."""
+    senses = senses.take((senses.target != ABSENT) & (senses.length > 0) & (senses.length <= LONGEST_NAME))
+    directness = np.where(senses.origin > 0, 1 / np.maximum(senses.origin, 1), 0)
+    groups = Groups(sense_keys(senses.phrase, senses.target))
+    best = groups.best(directness)
+    merit = uses.total(groups.keys)[1] + np.where(
+        directness[best] >= 1 / Origin.REDIRECT, np.inf, directness[best]
+    )
+    senses = senses.take(best[top_of_each(senses.phrase[best], merit, MOST_TARGETS)])
+    return senses.take(np.lexsort((senses.target, senses.phrase)))
