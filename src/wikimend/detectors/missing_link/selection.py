@@ -14,6 +14,7 @@ from wikimend.wikitext.nodes import MaskKind
 from wikimend.wikitext.tokens import Shape
 
 FITTING_SHARE = 0.25  # an earlier mention is passed over when its chance is below this share of the best's
+WORDING_SHARE = 0.65  # the same, for an earlier wording
 
 Pool = Callable[[list[float]], float]
 
@@ -73,7 +74,7 @@ def select(batch: Batch, wiki: Wiki, spots: Spots, chance: Array, rows: Array, p
     taken, chosen, chances = bytearray(len(batch.tokens)), [], []
     for group in np.lexsort((targets.first, -targets.max(chance[rows]))).tolist():
         if free := [m for m in by_target[group] if 1 not in taken[m.clear_from : m.clear_to]]:
-            alike = _likeliest_wording(free, pool)
+            alike = _first_good_wording(free, pool)
             first = _first_fitting(alike)
             taken[first.first : first.stop] = b"\1" * (first.stop - first.first)
             chosen.append(first.row)
@@ -81,17 +82,22 @@ def select(batch: Batch, wiki: Wiki, spots: Spots, chance: Array, rows: Array, p
     return Selection(np.array(chosen, np.int64), np.array(chances, np.float64))
 
 
-def _likeliest_wording(mentions: list[_Mention], pool: Pool) -> list[_Mention]:
+def _first_good_wording(mentions: list[_Mention], pool: Pool) -> list[_Mention]:
     """One phrase's mentions, with the longer and shorter ones over them. A score speaks for its own words."""
     tokens: dict[int, set[int]] = {}
     for m in mentions:
         tokens.setdefault(m.phrase, set()).update(range(m.first, m.stop))
     if len(tokens) == 1:
         return mentions
-    wordings = (
+    wordings = [
         [m for m in mentions if not own.isdisjoint(range(m.first, m.stop))] for own in tokens.values()
+    ]
+    chances = [pool([m.chance for m in alike]) for alike in wordings]
+    return next(
+        alike
+        for alike, chance in zip(wordings, chances, strict=True)
+        if chance >= WORDING_SHARE * max(chances)
     )
-    return max(wordings, key=lambda alike: pool([m.chance for m in alike]))
 
 
 def _first_fitting(mentions: list[_Mention]) -> _Mention:
