@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from wikimend.errors import WikimendError
 
 MISSING_LINK = "missing-link"
+WRONG_LINK = "wrong-link"
 FIELDS = (
     "id",
     "kind",

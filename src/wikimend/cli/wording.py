@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from wikimend.suggestion import MISSING_LINK, Suggestion
+from wikimend.suggestion import MISSING_LINK, WRONG_LINK, Suggestion
 
 
 class Wording(NamedTuple):
@@ -12,6 +12,7 @@ class Wording(NamedTuple):
 
 KINDS = {
     MISSING_LINK: Wording("Missing links", "→"),
+    WRONG_LINK: Wording("Wrong links", "→"),
 }
 
 

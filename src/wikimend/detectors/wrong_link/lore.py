@@ -1,0 +1,62 @@
+"""All that is known of a wiki's senses before any model is trained."""
+
+from dataclasses import dataclass
+from typing import NamedTuple, Self
+
+from wikimend.detectors.wrong_link.contrast import count_capitals
+from wikimend.detectors.wrong_link.cues import count_cues, merge_counts
+from wikimend.detectors.wrong_link.kinds import Kinds, TagMerits, find_kinds, gather_kinds, weigh_tags
+from wikimend.detectors.wrong_link.namesakes import Namesakes
+from wikimend.detectors.wrong_link.topics import count_topics
+from wikimend.index.build import Build, Runner
+from wikimend.index.store import Artifact, Parts
+from wikimend.index.wiki import Index, PageFiles, Wiki, WikiFiles
+from wikimend.learning.tally import Tally
+
+_STUDYING = "Studying senses"
+
+
+class Lore(NamedTuple):
+    wiki: Wiki
+    namesakes: Namesakes
+    kinds: Kinds
+    counts: Tally
+    topics: Tally
+    capitals: Tally
+
+
+@dataclass(frozen=True)
+class LoreFiles:
+    """As a stage's input it arrives as `Lore`."""
+
+    wiki: WikiFiles
+    namesakes: Artifact[Namesakes]
+    merits: Artifact[TagMerits]
+    kinds: Artifact[Kinds]
+    counts: Artifact[Tally]
+    topics: Artifact[Tally]
+    capitals: Artifact[Tally]
+
+    @classmethod
+    def gather(cls, build: Build, index: Index, namesakes: Artifact[Namesakes]) -> Self:
+        wiki, batches = index.wiki, index.pages.batches
+        merits = build.run("Sorting articles", weigh_tags, wiki)
+        own = _kinds(build, index.pages, wiki, merits)
+        kinds = build.run("Sorting articles", gather_kinds, batches, own)
+        tallies = (
+            build.map(_STUDYING, count_cues, [batches, own], wiki, namesakes, kinds),
+            build.map(_STUDYING, count_topics, [batches, index.pages.profiles], wiki, namesakes),
+            build.map(_STUDYING, count_capitals, [batches], wiki),
+        )
+        return cls(wiki, namesakes, merits, kinds, *(build.run(_STUDYING, merge_counts, t) for t in tallies))
+
+    def load(self) -> Lore:
+        tallies = (tally.load() for tally in (self.counts, self.topics, self.capitals))
+        return Lore(self.wiki.load(), self.namesakes.load(), self.kinds.load(), *tallies)
+
+    def kinds_of(self, run: Runner, pages: PageFiles) -> Parts[Kinds]:
+        return _kinds(run, pages, self.wiki, self.merits)
+
+
+def _kinds(run: Runner, pages: PageFiles, wiki: WikiFiles, merits: Artifact[TagMerits]) -> Parts[Kinds]:
+    return run.map("Sorting articles", find_kinds, [pages.batches, pages.profiles], wiki, merits)

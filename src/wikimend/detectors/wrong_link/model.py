@@ -1,0 +1,147 @@
+"""Picks a sense for each use: weights set by reasoning, which trees correct where a wiki has enough links."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from wikimend.arrays import Array, among, chance, combine, run_starts
+from wikimend.detectors.wrong_link.features import Options
+from wikimend.detectors.wrong_link.namesakes import Namesakes
+from wikimend.detectors.wrong_link.uses import Uses
+from wikimend.index.batch import Batch
+from wikimend.index.store import Parts
+from wikimend.learning.features import Features
+from wikimend.learning.trees import Trees
+from wikimend.tables import Bundle, Table
+
+# Log-odds against "a sense that has no article", which stands at 0.
+WEIGHTS = {
+    "share": 0.7,
+    "is_primary": 0.5,
+    "is_namesake": 1.0,
+    "sense_lift": 0.3,
+    "family_lift": 0.1,
+    "genus_lift": 0.05,
+    "qualifier_lift": 0.1,
+    "page_words": 5.0,
+    "page_tags": 1.0,
+    "links_back": 1.5,
+    "near_family": 1.0,
+    "near_linked_from": 1.5,
+    "near_linking_to": 0.5,
+    "line_words": 10.0,
+    "qualifier_in_line": 1.5,
+    "qualifier_close": 1.0,
+}
+BIAS = -1.0
+UNWRITTEN_MARGIN = 1.0  # where a red link shows that the name has a sense with no article
+
+PARTS = 3  # a page is scored by trees that never saw its folds
+FEWEST_CHOSEN = 100
+USUAL_LESSONS = 30  # for each sense; the rest are sampled
+MOST_LESSONS = 50_000
+TRAINING_SLIP_RATE = 0.05
+MISSING_SENSE_RATE = 0.03
+ROUNDS = 100
+OPTIONS = {
+    "max_depth": 5,
+    "eta": 0.15,
+    "lambda": 10,
+    "min_child_weight": 1,
+    "max_bin": 64,
+    "base_score": 0.0,
+    "colsample_bytree": 0.5,
+}
+
+
+@dataclass(frozen=True)
+class Labels(Table):
+    """A row for each option of the uses that teach, in the order of `key`."""
+
+    key: Array  # of the use, the same however the wiki was sharded
+    fold: Array
+    weight: Array
+    is_linked: Array
+    is_unqualified: Array
+
+
+@dataclass(frozen=True)
+class Lessons(Bundle):
+    labels: Labels
+    features: Features
+
+    def take(self, rows: Array) -> "Lessons":
+        return Lessons(self.labels.take(rows), self.features.take(rows))
+
+    def are_enough(self) -> bool:
+        return bool((self.labels.is_linked & ~self.labels.is_unqualified).sum() >= FEWEST_CHOSEN)
+
+
+@dataclass(frozen=True)
+class Fits(Table):
+    chance: Array  # for each option, that the words mean it, whatever they link to
+
+
+def draw_lessons(batch: Batch, uses: Uses, options: Options) -> Lessons:
+    use, is_linked = options.use, options.is_linked
+    key = combine(batch.pages.key[uses.page], batch.links.start[uses.link])
+    named = np.bincount(use, options.features["named"] * is_linked, len(uses))
+    weight = np.where(uses.is_unqualified, np.maximum(named / USUAL_LESSONS, 1), 1)
+    teaches = uses.shows_name & ~uses.is_vague & ~uses.is_own_name & (chance(key, 0) * weight < 1)
+    labels = Labels(
+        key[use], batch.pages.fold[uses.page[use]], weight[use], is_linked, uses.is_unqualified[use]
+    )
+    return Lessons(labels, options.features).take(teaches[use])
+
+
+def gather_lessons(parts: Iterable[Lessons]) -> Lessons:
+    keys = np.unique(np.concatenate([part.labels.key for part in parts]))
+    kept = [part.take(part.labels.key <= keys[:MOST_LESSONS].max(initial=0)) for part in parts]
+    lessons = Lessons(Labels.concat(p.labels for p in kept), Features.concat(p.features for p in kept))
+    return lessons.take(np.argsort(lessons.labels.key, kind="stable"))
+
+
+def reasoned(features: Features) -> Array:
+    return BIAS + sum(weight * features[name].astype(np.float64) for name, weight in WEIGHTS.items())
+
+
+def softmax(margin: Array, use: Array, none: Array | float = 0.0) -> Array:
+    """Each option's chance among those of its use and "none of them", whose margin is `none`."""
+    odds = np.exp(np.clip(margin - none, -50, 50))
+    return odds / (1 + np.bincount(use, odds)[use])
+
+
+def train_without_part(lessons: Lessons, part: int) -> Trees:
+    import xgboost
+
+    lessons = lessons.take(lessons.labels.fold % PARTS != part)
+    labels, features = lessons.labels, lessons.features
+    use, start = np.cumsum(run_starts(labels.key)) - 1, reasoned(features)
+    # An unqualified link may be a slip, so it is only likely to mean what it reaches.
+    agreement = np.where(labels.is_linked, 1.0, TRAINING_SLIP_RATE * labels.is_unqualified)
+
+    def objective(learned: Array, _: object) -> tuple[Array, Array]:
+        fit = softmax(start + learned, use)
+        meant = fit * agreement / np.bincount(use, fit * agreement)[use]
+        # With the linked sense taken away, no other should take its place.
+        stand_in = softmax(np.where(labels.is_linked, -np.inf, start + learned), use)
+        stand_in_weight = MISSING_SENSE_RATE * ~labels.is_unqualified
+        slope = fit - meant + stand_in_weight * stand_in
+        curve = fit * (1 - fit) + stand_in_weight * stand_in * (1 - stand_in)
+        return labels.weight * slope, labels.weight * curve
+
+    data = xgboost.QuantileDMatrix(
+        features.values, feature_names=features.names, max_bin=OPTIONS["max_bin"], nthread=1
+    )
+    return Trees(xgboost.train({**OPTIONS, "nthread": 1}, data, ROUNDS, obj=objective))
+
+
+def fit_options(
+    batch: Batch, uses: Uses, options: Options, namesakes: Namesakes, trees: Parts[Trees]
+) -> Fits:
+    margin, part = reasoned(options.features), batch.pages.fold[uses.page[options.use]] % PARTS
+    for number, own in enumerate(trees):
+        margin[part == number] += own.predict(options.features.take(part == number))
+    none = UNWRITTEN_MARGIN * among(uses.name, namesakes.unwritten)
+    return Fits(softmax(margin, options.use, none[options.use]))

@@ -1,0 +1,108 @@
+"""Why a link is thought to mean another sense, in sentences that an editor can check."""
+
+import numpy as np
+
+from wikimend.arrays import ABSENT, Array, among, combine, find, pick, top_of_each
+from wikimend.detectors.wrong_link.contrast import contrast
+from wikimend.detectors.wrong_link.cues import Cue, classes_of, cue_keys, words_around
+from wikimend.detectors.wrong_link.features import Options
+from wikimend.detectors.wrong_link.kinds import Kinds
+from wikimend.detectors.wrong_link.lore import Lore
+from wikimend.detectors.wrong_link.slips import Verdicts
+from wikimend.detectors.wrong_link.uses import Uses
+from wikimend.detectors.wrong_link.words import LINE_REACH, qualifier_terms
+from wikimend.index.batch import Batch
+from wikimend.index.names import sense_keys
+from wikimend.index.shards import Shard
+from wikimend.wikitext.tokens import Shape
+
+MOST_WORDS = 4
+LEAST_TELLING = 0.7  # in log-odds
+ARTICLE_WORD_WEIGHT = 10
+QUALIFIER_WEIGHT = 3
+CLEAR_LEAD = 0.4  # in the share of the links nearby
+
+
+def explain_repairs(
+    shard: Shard, batch: Batch, own: Kinds, uses: Uses, options: Options, verdicts: Verdicts, lore: Lore
+) -> list[list[str]]:
+    uses = uses.take(options.use[verdicts.option])
+    meant, rival = options.article[verdicts.option], pick(options.article, verdicts.rival, ABSENT)
+    titles = lore.wiki.catalog.articles.title
+
+    def lead(feature: str) -> Array:
+        return options.features[feature][verdicts.option] - pick(options.features[feature], verdicts.rival)
+
+    columns = (
+        [f"“{title}” is a disambiguation page" for title in titles[uses.target]]
+        * uses.is_vague.astype(object),
+        _telling_words(shard, batch, uses.link, meant, rival, lore),
+        _precedents(batch, own, uses, meant, rival, lore),
+        np.where(lead("near_family") >= CLEAR_LEAD, "The links beside it lead to articles of that kind", ""),
+        np.where(lead("links_back") > 0, "Of the two, only that article links to this page", ""),
+    )
+    sides = contrast(meant, rival, lore.wiki, lore.capitals)
+    return [[str(each) for each in row if each] + side for *row, side in zip(*columns, sides, strict=True)]
+
+
+def _telling_words(
+    shard: Shard, batch: Batch, link: Array, meant: Array, rival: Array, lore: Lore
+) -> list[str]:
+    at, token, term = words_around(batch, link, lore.wiki, LINE_REACH)
+    once = np.sort(np.unique(combine(term, at), return_index=True)[1])
+    at, token, term = at[once], token[once], term[once]
+    fold = batch.pages.fold[batch.links.page[link[at]]]
+    merit = _pull(term, meant[at], fold, lore) - (rival[at] != ABSENT) * _pull(term, rival[at], fold, lore)
+    kept = top_of_each(at, merit, MOST_WORDS)
+    kept = kept[merit[kept] >= LEAST_TELLING]
+    words: list[list[str]] = [[] for _ in link]
+    for place, first in zip(at[kept].tolist(), token[kept].tolist(), strict=True):
+        words[place].append(f"“{_spelling(shard, batch, first)}”")
+    return [
+        f"Words nearby that point to “{title}”: {', '.join(own)}" if own else ""
+        for title, own in zip(lore.wiki.catalog.articles.title[meant], words, strict=True)
+    ]
+
+
+def _pull(term: Array, article: Array, fold: Array, lore: Lore) -> Array:
+    """How much a word speaks for a sense: beside its links, in its article, or in its title."""
+    wiki, sense = lore.wiki, classes_of(article, lore.kinds)["sense"]
+    (beside,) = lore.counts.without(fold, combine(cue_keys(Cue.WORD, term), sense))
+    (links,) = lore.counts.without(fold, combine(cue_keys(Cue.ANY, np.ones(len(term))), sense))
+    vectors = wiki.profiles.words.matrix[article].tocoo()
+    is_term = vectors.col == find(wiki.vocabularies.words.terms, term)[vectors.row]
+    in_article = np.bincount(vectors.row, vectors.data * is_term, len(term))
+    row, qualifier = qualifier_terms(article, wiki)
+    in_title = among(np.arange(len(term)), row[qualifier == term[row]])
+    return (
+        np.log1p(10 * beside / (links + 2)) + ARTICLE_WORD_WEIGHT * in_article + QUALIFIER_WEIGHT * in_title
+    )
+
+
+def _spelling(shard: Shard, batch: Batch, token: int) -> str:
+    """In scripts without spaces, a term is a pair of letters."""
+    tokens, page = batch.tokens, batch.page_of(np.array(token))
+    text, origin = shard.text[batch.pages.shard_row[page]], batch.pages.origin[page]
+    is_pair = tokens.shape[token] == Shape.GLYPH and tokens.is_word[token + 1]
+    pieces = (
+        text[tokens.start[at] - origin : tokens.end[at] - origin] for at in range(token, token + 1 + is_pair)
+    )
+    return "".join(pieces).replace("]]", "")  # a link's trail
+
+
+def _precedents(batch: Batch, own: Kinds, uses: Uses, meant: Array, rival: Array, lore: Lore) -> list[str]:
+    """By pages of this page's family; where those say nothing, by all that link the name."""
+    family, titles = cue_keys(Cue.PAGE_FAMILY, own.family[uses.page]), lore.wiki.catalog.articles.title
+    alike, named = [], []
+    for article in (meant, rival):
+        is_own = article == uses.target
+        key = combine(family, classes_of(article, lore.kinds)["sense"])
+        alike.append(np.maximum(lore.counts.total(key)[0] - is_own, 0) * (article != ABSENT))
+        named.append(np.maximum(lore.wiki.names.uses.total(sense_keys(uses.name, article))[0] - is_own, 0))
+    is_alike = alike[0] > 0
+    there, elsewhere = np.where(is_alike, alike, named).astype(int).tolist()
+    return [
+        f"{'Similar pages that link' if similar else 'Other pages that link this name'} to “{titles[one]}”: {n:,}"
+        + ("" if other == ABSENT else f"; to “{titles[other]}”: {m:,}")
+        for similar, one, other, n, m in zip(is_alike, meant, rival, there, elsewhere, strict=True)
+    ]
