@@ -8,14 +8,14 @@ from wikimend.detectors.wrong_link import model, slips
 from wikimend.detectors.wrong_link.features import Options, describe_options
 from wikimend.detectors.wrong_link.kinds import Kinds
 from wikimend.detectors.wrong_link.lore import Lore, LoreFiles
-from wikimend.detectors.wrong_link.namesakes import gather_namesakes, list_entries
+from wikimend.detectors.wrong_link.namesakes import survey_namesakes
 from wikimend.detectors.wrong_link.reasons import explain_repairs
 from wikimend.detectors.wrong_link.uses import Uses, find_uses
 from wikimend.detectors.wrong_link.writing import Repairs, Silent, write_repairs
 from wikimend.index.batch import Batch
 from wikimend.index.build import Build, Runner
 from wikimend.index.shards import Shard
-from wikimend.index.store import Artifact, Parts
+from wikimend.index.store import Parts
 from wikimend.index.wiki import Index, PageFiles
 from wikimend.learning.trees import Trees
 from wikimend.settings import Settings
@@ -25,17 +25,18 @@ from wikimend.settings import Settings
 class SlipFinder:
     lore: LoreFiles
     trees: Parts[Trees]
-    rate: Artifact[slips.SlipRate]
 
     def check(self, run: Runner, pages: PageFiles) -> Parts[Findings]:
-        lore = self.lore
-        each = (pages.shards, pages.batches, lore.kinds_of(run, pages), *_fit(run, pages, lore, self.trees))
-        return run.map("Choosing senses", suggest_senses, each, lore, self.rate)
+        lore, (uses, options) = self.lore, _describe(run, pages, self.lore)
+        fits = run.map(
+            "Scoring senses", model.fit_options, [pages.batches, uses, options], lore.namesakes, self.trees
+        )
+        each = (pages.shards, pages.batches, lore.kinds_of(run, pages), uses, options, fits)
+        return run.map("Choosing senses", suggest_senses, each, lore)
 
 
 def learn(build: Build, index: Index, settings: Settings) -> Detector:
-    entries = build.map("Finding namesakes", list_entries, [index.pages.batches], index.wiki)
-    namesakes = build.run("Finding namesakes", gather_namesakes, entries, index.wiki)
+    namesakes = survey_namesakes(build, index)
     if not len(namesakes.load().senses):
         return Silent(index.wiki)
     lore = LoreFiles.gather(build, index, namesakes)
@@ -44,8 +45,7 @@ def learn(build: Build, index: Index, settings: Settings) -> Detector:
     lessons = build.run("Drawing examples", model.gather_lessons, drawn)
     parts = range(model.PARTS if lessons.load().are_enough() else 0)
     trees = build.run_each("Learning senses", model.train_without_part, [(lessons, part) for part in parts])
-    doubts = build.map("Counting slips", slips.gather_doubts, _fit(build, index.pages, lore, trees))
-    return SlipFinder(lore, trees, build.run("Counting slips", slips.estimate_rate, doubts))
+    return SlipFinder(lore, trees)
 
 
 def suggest_senses(
@@ -56,13 +56,11 @@ def suggest_senses(
     options: Options,
     fits: model.Fits,
     lore: Lore,
-    rate: slips.SlipRate,
 ) -> Findings:
-    verdicts = slips.judge(uses, options, fits, rate)
-    meant = verdicts.option
-    repairs = Repairs(
-        uses.link[options.use[meant]], options.article[meant], options.title[meant], verdicts.score
-    )
+    verdicts = slips.judge(uses, options, fits)
+    senses = lore.namesakes.senses.take(options.sense[verdicts.option])
+    link = uses.link[options.use[verdicts.option]]
+    repairs = Repairs(link, senses.title, senses.fragment, verdicts.score)
     reasons = explain_repairs(shard, batch, own, uses, options, verdicts, lore)
     return write_repairs(shard, batch, lore.wiki, repairs, reasons)
 
@@ -71,11 +69,3 @@ def _describe(run: Runner, pages: PageFiles, lore: LoreFiles) -> tuple[Parts[Use
     uses = run.map("Finding shared names", find_uses, [pages.batches], lore.wiki, lore.namesakes)
     each = (pages.batches, pages.profiles, lore.kinds_of(run, pages), uses)
     return uses, run.map("Weighing senses", describe_options, each, lore)
-
-
-def _fit(
-    run: Runner, pages: PageFiles, lore: LoreFiles, trees: Parts[Trees]
-) -> tuple[Parts[Uses], Parts[Options], Parts[model.Fits]]:
-    uses, options = _describe(run, pages, lore)
-    each = (pages.batches, uses, options)
-    return uses, options, run.map("Scoring senses", model.fit_options, each, lore.namesakes, trees)

@@ -3,6 +3,8 @@
 An editor who slips once does so every time, so a link with the same words is never a witness.
 """
 
+from collections.abc import Sequence
+
 import numpy as np
 from scipy import sparse
 
@@ -23,6 +25,7 @@ def describe_company(scene: Scene) -> dict[str, Array]:
         **_kinds_within(scene, "page", links.page),
         **_kinds_within(scene, "section", scene.batch.section_of(links.first)),
         **_nearby_links(scene),
+        **_siblings(scene),
     }
 
 
@@ -79,32 +82,59 @@ def _count(keys: Array, queries: Array) -> Array:
 
 
 def _nearby_links(scene: Scene) -> dict[str, Array]:
-    wiki, use = scene.lore.wiki, scene.use
-    beside = (neighbours(scene.batch, scene.targets, scene.uses.link, step) for step in STEPS)
-    near = np.column_stack([pick(scene.targets, link, ABSENT) for link in beside])
-    weight = (near != ABSENT) / np.abs(STEPS)
-    weight /= np.maximum(weight.sum(axis=1, keepdims=True), 1)
-    option, step = np.nonzero(weight[use])
-    other, own = near[use[option], step], scene.article[option]
-
-    def share(matches: Array) -> Array:
-        return np.bincount(option, matches * weight[use[option], step], len(scene))
-
-    def likeness(vectors: Vectors, weights: Array) -> Array:
-        rows, steps = np.nonzero(weights)
-        shape = (len(near), len(wiki.catalog.articles))
-        blend = sparse.csr_array((weights[rows, steps], (rows, near[rows, steps])), shape) @ vectors.matrix
-        return blend.sorted_indices()[use].multiply(vectors.matrix[scene.article]).sum(axis=1)
-
+    wiki, batch = scene.lore.wiki, scene.batch
+    near = _Neighbours(scene, batch.section_of(batch.links.first), STEPS)
     return {
-        **{
-            f"near_{level}": share((other != own) & (kind[other] == kind[own]) & (kind[own] != 0))
-            for level, kind in scene.lore.kinds.columns().items()
-        },
-        "near_linked_from": share(wiki.graph.has_link(own, other)),
-        "near_linking_to": share(wiki.graph.has_link(other, own)),
-        "near_tags": likeness(wiki.profiles.tags, weight),
-        "near_words": likeness(wiki.profiles.words, weight),
-        "last_tags": likeness(wiki.profiles.tags, (near != ABSENT) & np.equal(STEPS, -1)),
-        "next_tags": likeness(wiki.profiles.tags, (near != ABSENT) & np.equal(STEPS, 1)),
+        **near.kinds("near"),
+        "near_linked_from": near.share(wiki.graph.has_link(near.sense, near.other)),
+        "near_linking_to": near.share(wiki.graph.has_link(near.other, near.sense)),
+        "near_tags": near.likeness(wiki.profiles.tags),
+        "near_words": near.likeness(wiki.profiles.words),
+        "last_tags": near.likeness(wiki.profiles.tags, np.equal(STEPS, -1)),
+        "next_tags": near.likeness(wiki.profiles.tags, np.equal(STEPS, 1)),
     }
+
+
+def _siblings(scene: Scene) -> dict[str, Array]:
+    """Links as far into their lines as this one: in a nested list, the items of its own level."""
+    first, line = scene.batch.links.first, scene.batch.layout.line
+    indent = first - np.searchsorted(line, line[first])
+    siblings = _Neighbours(scene, combine(scene.batch.section_of(first), indent), STEPS)
+    return {**siblings.kinds("sibling"), "sibling_tags": siblings.likeness(scene.lore.wiki.profiles.tags)}
+
+
+class _Neighbours:
+    """`sense` and `other` pair each option with each link near its own. The nearer, the more it weighs."""
+
+    def __init__(self, scene: Scene, group: Array, steps: Sequence[int]) -> None:
+        self._scene = scene
+        self._near = neighbours(scene.batch, scene.targets, group, scene.uses.link, steps)
+        weight = (self._near != ABSENT) / np.abs(steps)
+        self._weight = weight / np.maximum(weight.sum(axis=1, keepdims=True), 1)
+        self._option, step = np.nonzero(weight[scene.use])
+        self._pair_weight = self._weight[scene.use[self._option], step]
+        self.sense, self.other = scene.article[self._option], self._near[scene.use[self._option], step]
+
+    def share(self, matches: Array) -> Array:
+        return np.bincount(self._option, matches * self._pair_weight, len(self._scene))
+
+    def kinds(self, prefix: str) -> dict[str, Array]:
+        sense, other = self.sense, self.other
+        return {
+            f"{prefix}_{level}": self.share(
+                (other != sense) & (kind[other] == kind[sense]) & (kind[sense] != 0)
+            )
+            for level, kind in self._scene.lore.kinds.columns().items()
+        }
+
+    def likeness(self, vectors: Vectors, only: Array | None = None) -> Array:
+        """The mean cosine with the sense's vector; or the sum over the steps that `only` marks."""
+        weight = self._weight if only is None else (self._near != ABSENT) & only
+        rows, steps = np.nonzero(weight)
+        shape = (len(weight), vectors.matrix.shape[0])
+        blend = (
+            sparse.csr_array((weight[rows, steps], (rows, self._near[rows, steps])), shape) @ vectors.matrix
+        )
+        return (
+            blend.sorted_indices()[self._scene.use].multiply(vectors.matrix[self._scene.article]).sum(axis=1)
+        )

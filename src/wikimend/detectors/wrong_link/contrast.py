@@ -3,8 +3,11 @@
 import numpy as np
 
 from wikimend.arrays import ABSENT, Array, combine
+from wikimend.detectors.wrong_link.cues import merge_counts
 from wikimend.index.batch import Batch
-from wikimend.index.wiki import Wiki
+from wikimend.index.build import Build
+from wikimend.index.store import Artifact
+from wikimend.index.wiki import Index, Wiki
 from wikimend.learning.tally import Tally
 from wikimend.wikitext.tokens import Shape
 
@@ -15,6 +18,11 @@ _CONFUSIONS = (
     "A named thing and a concept share the name",
     "Two named things share the name",
 )
+
+
+def survey_capitals(build: Build, index: Index) -> Artifact[Tally]:
+    counts = build.map("Studying senses", count_capitals, [index.pages.batches], index.wiki)
+    return build.run("Studying senses", merge_counts, counts)
 
 
 def count_capitals(batch: Batch, wiki: Wiki) -> Tally:

@@ -1,6 +1,6 @@
 """What stands around a link, and what the wiki's links lead to when the same stands around them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 
@@ -16,7 +16,7 @@ from wikimend.learning.tally import Tally
 from wikimend.tables import Table
 from wikimend.wikitext.tokens import Shape, Tokens
 
-WINDOW = 6  # words on each side, within the line
+WINDOW = 5  # words on each side, within the line
 COMMON_SHARE = 0.3  # of pages; a word on more tells nothing
 FEWEST_COMMON = 10
 DOUBT = 0.5  # pages added to both what was seen and what chance would give
@@ -36,7 +36,9 @@ class Cue(IntEnum):
     PLACE = 10  # the page's family, the heading and the word before, together
     LAST_LINK = 11
     NEXT_LINK = 12
-    WORD = 13
+    LAST_GENUS = 13
+    NEXT_GENUS = 14
+    WORD = 15
 
 
 @dataclass(frozen=True)
@@ -58,7 +60,7 @@ def cue_keys(sort: Cue, values: Array) -> Array:
 
 
 def classes_of(articles: Array, kinds: Kinds) -> dict[str, Array]:
-    levels = {"sense": articles, **kinds.take(articles).columns()}
+    levels = {"sense": articles, "family": kinds.family[articles], "genus": kinds.genus[articles]}
     return {level: combine(classes, number) for number, (level, classes) in enumerate(levels.items())}
 
 
@@ -85,11 +87,11 @@ def words_around(batch: Batch, link: Array, wiki: Wiki, reach: int) -> tuple[Arr
     return at[kept], token[kept], term[kept]
 
 
-def read_cues(batch: Batch, own: Kinds, link: Array, wiki: Wiki) -> Cues:
+def read_cues(batch: Batch, own: Kinds, link: Array, wiki: Wiki, kinds: Kinds) -> Cues:
     """`own` has the kinds of the batch's pages."""
     at, token, term = words_around(batch, link, wiki, WINDOW)
     parts = [Cues(at, np.full(len(at), Cue.WORD), cue_keys(Cue.WORD, term), token)]
-    for sort, values in _single_cues(batch, own, link, wiki).items():
+    for sort, values in _single_cues(batch, own, link, wiki, kinds).items():
         at = np.flatnonzero(values)
         parts.append(Cues(at, np.full(len(at), sort), cue_keys(sort, values[at]), np.full(len(at), ABSENT)))
     cues = Cues.concat(parts)
@@ -101,7 +103,7 @@ def count_cues(batch: Batch, own: Kinds, wiki: Wiki, namesakes: Namesakes, kinds
     target = wiki.catalog.targets(batch.links)
     link = np.flatnonzero(readable_links(batch, wiki, target))
     link = link[~wiki.catalog.articles.is_disambiguation[target[link]]]
-    cues = read_cues(batch, own, link, wiki)
+    cues = read_cues(batch, own, link, wiki, kinds)
     page, target = batch.links.page[link[cues.at]], target[link]
     once = np.unique(combine(cues.key, page, target[cues.at]), return_index=True)[1]
     key, fold, at = cues.key[once], batch.pages.fold[page[once]], cues.at[once]
@@ -118,7 +120,7 @@ def merge_counts(parts: Iterable[Tally]) -> Tally:
     return Tally.merge(parts)
 
 
-def _single_cues(batch: Batch, own: Kinds, link: Array, wiki: Wiki) -> dict[Cue, Array]:
+def _single_cues(batch: Batch, own: Kinds, link: Array, wiki: Wiki, kinds: Kinds) -> dict[Cue, Array]:
     """Those that a link has once; 0 where it has none."""
     links, tokens, line = batch.links, batch.tokens, batch.layout.line
     first, stop, page = links.first[link], links.stop[link], links.page[link]
@@ -135,7 +137,7 @@ def _single_cues(batch: Batch, own: Kinds, link: Array, wiki: Wiki) -> dict[Cue,
     heading = batch.sections.key[batch.section_of(first)]
     has_case = (tokens.shape[first] <= Shape.MIXED_CASE) & ~batch.layout.opens_sentence[first]
     target = wiki.catalog.targets(links)
-    last, following = (pick(target, neighbours(batch, target, link, step), ABSENT) for step in (-1, 1))
+    last, following = neighbours(batch, target, batch.section_of(links.first), link, (-1, 1)).T
     return {
         Cue.ANY: np.ones(len(link), np.uint64),
         Cue.BEFORE: before,
@@ -150,14 +152,22 @@ def _single_cues(batch: Batch, own: Kinds, link: Array, wiki: Wiki) -> dict[Cue,
         Cue.PLACE: combine(own.family[page], heading, before),
         Cue.LAST_LINK: last + 1,
         Cue.NEXT_LINK: following + 1,
+        Cue.LAST_GENUS: combine(pick(kinds.genus, last), mark(first - 1), before) * (last != ABSENT),
+        Cue.NEXT_GENUS: combine(pick(kinds.genus, following), mark(stop)) * (following != ABSENT),
     }
 
 
-def neighbours(batch: Batch, target: Array, link: Array, step: int) -> Array:
-    """The link so many steps away in the same section, or ABSENT. One with the same words may share the slip."""
+def neighbours(batch: Batch, target: Array, group: Array, link: Array, steps: Sequence[int]) -> Array:
+    """A column for each step: where the link leads that is so far away within the same group, or ABSENT.
+
+    One with the same words does not count, since it may share the slip.
+    """
     links = batch.links
-    readable = np.flatnonzero((links.stop > links.first) & (target != ABSENT))
-    place = np.searchsorted(readable, link) + step
-    other = pick(readable, np.where((place >= 0) & (place < len(readable)), place, ABSENT), ABSENT)
-    is_near = batch.section_of(links.first[other]) == batch.section_of(links.first[link])
-    return np.where(is_near & (links.phrase[other] != links.phrase[link]), other, ABSENT)
+    order = np.flatnonzero((links.stop > links.first) & (target != ABSENT))
+    order = order[np.argsort(group[order], kind="stable")]
+    place = np.zeros(len(links), np.int64)
+    place[order] = np.arange(len(order))
+    wanted = place[link, None] + np.array(steps)
+    other, own = order[np.clip(wanted, 0, len(order) - 1)], link[:, None]
+    is_near = (place[other] == wanted) & (group[other] == group[own])
+    return np.where(is_near & (links.phrase[other] != links.phrase[own]), target[other], ABSENT)

@@ -4,13 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wikimend.arrays import ABSENT, Array, Groups, combine, mix
+from wikimend.arrays import Array, Groups, combine, mix
 from wikimend.detectors.wrong_link.company import describe_company
 from wikimend.detectors.wrong_link.cues import DOUBT, Cue, classes_of, read_cues
 from wikimend.detectors.wrong_link.kinds import Kinds
 from wikimend.detectors.wrong_link.lore import Lore
 from wikimend.detectors.wrong_link.scene import Scene
-from wikimend.detectors.wrong_link.topics import topic_lifts
 from wikimend.detectors.wrong_link.uses import Uses
 from wikimend.detectors.wrong_link.words import describe_words
 from wikimend.index.batch import Batch
@@ -27,10 +26,20 @@ _CUE_GROUPS = {
     "page": (Cue.PAGE_FAMILY, Cue.PAGE_GENUS),
     "place": (Cue.PLACE,),
     "links": (Cue.LAST_LINK, Cue.NEXT_LINK),
+    "genera": (Cue.LAST_GENUS, Cue.NEXT_GENUS),
 }
 _COMPARED = (
-    *(f"{level}_lift" for level in ("sense", "family", "genus", "qualifier", "topic")),
-    *("page_words", "page_tags", "near_tags", "near_words", "line_words", "shared_links", "links_back"),
+    *(f"{level}_lift" for level in ("sense", "family", "genus")),
+    *(
+        "page_words",
+        "page_tags",
+        "near_tags",
+        "sibling_tags",
+        "near_words",
+        "line_words",
+        "shared_links",
+        "links_back",
+    ),
 )
 
 
@@ -40,7 +49,7 @@ class Options(Bundle):
 
     use: Array
     article: Array
-    title: Array  # as in `Senses`
+    sense: Array  # a row of `Senses`
     is_linked: Array  # the link leads there now
     features: Features
 
@@ -51,8 +60,7 @@ def describe_options(batch: Batch, profiles: Profiles, own: Kinds, uses: Uses, l
     scene = Scene(batch, profiles, own, uses, lore, use, senses.article)
     columns = {
         "is_primary": senses.is_primary,
-        "is_namesake": senses.title != ABSENT,
-        "topic_lift": topic_lifts(batch, profiles, scene.page, senses.article, lore.wiki, lore.topics),
+        "is_namesake": senses.is_namesake,
         **_standing(scene),
         **_precedents(scene),
         **_page_fit(scene),
@@ -60,9 +68,7 @@ def describe_options(batch: Batch, profiles: Profiles, own: Kinds, uses: Uses, l
         **describe_words(scene),
     }
     columns |= {f"{name}_lead": _lead(columns[name], use) for name in _COMPARED}
-    return Options(
-        use, senses.article, senses.title, senses.article == uses.target[use], Features.of(columns)
-    )
+    return Options(use, senses.article, sense, senses.article == uses.target[use], Features.of(columns))
 
 
 def _standing(scene: Scene) -> dict[str, Array]:
@@ -79,7 +85,7 @@ def _standing(scene: Scene) -> dict[str, Array]:
 def _precedents(scene: Scene) -> dict[str, Array]:
     """How much more often than by chance, as a logarithm, these cues lead to the sense or to its kind."""
     counts, size, sorts = scene.lore.counts, len(scene), len(Cue)
-    cues = read_cues(scene.batch, scene.own_kinds, scene.uses.link, scene.lore.wiki)
+    cues = read_cues(scene.batch, scene.own_kinds, scene.uses.link, scene.lore.wiki, scene.lore.kinds)
     option, cue = cues.of(scene.use)
     key, fold, cell = cues.key[cue], scene.fold[option], option * sorts + cues.sort[cue]
     with_cue = counts.without(scene.batch.pages.fold[scene.uses.page[cues.at]], cues.key)[0][cue]
@@ -105,6 +111,7 @@ def _page_fit(scene: Scene) -> dict[str, Array]:
     return {
         "page_words": scene.profiles.words.cosines(page, wiki.profiles.words, article),
         "page_tags": scene.profiles.tags.cosines(page, wiki.profiles.tags, article),
+        "is_this_page": article == source,
         "links_back": wiki.graph.has_link(article, source),
     }
 

@@ -3,17 +3,14 @@
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
-from wikimend.detectors.wrong_link.contrast import count_capitals
+from wikimend.detectors.wrong_link.contrast import survey_capitals
 from wikimend.detectors.wrong_link.cues import count_cues, merge_counts
 from wikimend.detectors.wrong_link.kinds import Kinds, TagMerits, find_kinds, gather_kinds, weigh_tags
 from wikimend.detectors.wrong_link.namesakes import Namesakes
-from wikimend.detectors.wrong_link.topics import count_topics
 from wikimend.index.build import Build, Runner
 from wikimend.index.store import Artifact, Parts
 from wikimend.index.wiki import Index, PageFiles, Wiki, WikiFiles
 from wikimend.learning.tally import Tally
-
-_STUDYING = "Studying senses"
 
 
 class Lore(NamedTuple):
@@ -21,7 +18,6 @@ class Lore(NamedTuple):
     namesakes: Namesakes
     kinds: Kinds
     counts: Tally
-    topics: Tally
     capitals: Tally
 
 
@@ -34,7 +30,6 @@ class LoreFiles:
     merits: Artifact[TagMerits]
     kinds: Artifact[Kinds]
     counts: Artifact[Tally]
-    topics: Artifact[Tally]
     capitals: Artifact[Tally]
 
     @classmethod
@@ -43,16 +38,13 @@ class LoreFiles:
         merits = build.run("Sorting articles", weigh_tags, wiki)
         own = _kinds(build, index.pages, wiki, merits)
         kinds = build.run("Sorting articles", gather_kinds, batches, own)
-        tallies = (
-            build.map(_STUDYING, count_cues, [batches, own], wiki, namesakes, kinds),
-            build.map(_STUDYING, count_topics, [batches, index.pages.profiles], wiki, namesakes),
-            build.map(_STUDYING, count_capitals, [batches], wiki),
-        )
-        return cls(wiki, namesakes, merits, kinds, *(build.run(_STUDYING, merge_counts, t) for t in tallies))
+        counted = build.map("Studying senses", count_cues, [batches, own], wiki, namesakes, kinds)
+        counts = build.run("Studying senses", merge_counts, counted)
+        return cls(wiki, namesakes, merits, kinds, counts, survey_capitals(build, index))
 
     def load(self) -> Lore:
-        tallies = (tally.load() for tally in (self.counts, self.topics, self.capitals))
-        return Lore(self.wiki.load(), self.namesakes.load(), self.kinds.load(), *tallies)
+        wiki, namesakes, kinds = self.wiki.load(), self.namesakes.load(), self.kinds.load()
+        return Lore(wiki, namesakes, kinds, self.counts.load(), self.capitals.load())
 
     def kinds_of(self, run: Runner, pages: PageFiles) -> Parts[Kinds]:
         return _kinds(run, pages, self.wiki, self.merits)

@@ -23,7 +23,6 @@ WEIGHTS = {
     "sense_lift": 0.3,
     "family_lift": 0.1,
     "genus_lift": 0.05,
-    "qualifier_lift": 0.1,
     "page_words": 5.0,
     "page_tags": 1.0,
     "links_back": 1.5,
@@ -33,6 +32,7 @@ WEIGHTS = {
     "line_words": 10.0,
     "qualifier_in_line": 1.5,
     "qualifier_close": 1.0,
+    "is_this_page": -10.0,
 }
 BIAS = -1.0
 UNWRITTEN_MARGIN = 1.0  # where a red link shows that the name has a sense with no article

@@ -5,10 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wikimend.arrays import ABSENT, Array, Groups, combine, expand, find, mix, top_of_each
+from wikimend.arrays import ABSENT, Array, Groups, combine, expand, find, hash_strings, mix, top_of_each
 from wikimend.index.batch import Batch
-from wikimend.index.wiki import Wiki
-from wikimend.tables import Bundle, Table
+from wikimend.index.build import Build
+from wikimend.index.store import Artifact
+from wikimend.index.wiki import Index, Wiki
+from wikimend.tables import Bundle, Table, strings
 from wikimend.wikitext.titles import without_qualifier
 from wikimend.wikitext.tokens import phrase_keys
 
@@ -20,17 +22,11 @@ class Senses(Table):
     """A row for each name and article that it may mean."""
 
     name: Array
-    article: Array
-    title: Array  # the row in `Titles` that gives it the name, or ABSENT for a mere entry
+    article: Array  # ABSENT, in a list of entries, for one that is linked to but not yet written
+    title: Array  # the row in `Titles` that gives it the name, or that its entry links to
+    fragment: Array  # of its entry
+    is_namesake: Array  # a title of it has the name, so it is more than an entry
     is_primary: Array  # the bare name leads there
-
-
-@dataclass(frozen=True)
-class Listed(Table):
-    """Names, each with an article. ABSENT stands for one that is linked to but not yet written."""
-
-    name: Array
-    article: Array
 
 
 @dataclass(frozen=True)
@@ -58,29 +54,46 @@ class Namesakes(Bundle):
         return find(known, combine(names, articles)) != ABSENT
 
 
+def names_of(titles: Array, wiki: Wiki) -> Array:
+    return phrase_keys([without_qualifier(title) for title in titles], wiki.site)
+
+
 def qualifier_of(title: str) -> str:
     return title[len(without_qualifier(title)) :].strip(" ()（）")
 
 
-def list_entries(batch: Batch, wiki: Wiki) -> Listed:
+def survey_namesakes(build: Build, index: Index) -> Artifact[Namesakes]:
+    entries = build.map("Finding namesakes", list_entries, [index.pages.batches], index.wiki)
+    return build.run("Finding namesakes", gather_namesakes, entries, index.wiki)
+
+
+def list_entries(batch: Batch, wiki: Wiki) -> Senses:
     """The first link of each item on a disambiguation page, and the words of piped red links anywhere."""
-    links, target = batch.links, wiki.catalog.targets(batch.links)
-    items = np.flatnonzero(
-        wiki.catalog.is_disambiguation(batch)[links.page] & links.in_prose & batch.layout.in_list[links.first]
-    )
+    catalog, links = wiki.catalog, batch.links
+    title, target = catalog.title_rows(links.title_key, links.variant_key), catalog.targets(links)
+    is_item = links.in_prose & batch.layout.in_list[links.first]
+    items = np.flatnonzero(catalog.is_disambiguation(batch)[links.page] & is_item)
     items = items[Groups(batch.layout.line[links.first[items]]).first]
-    names = _names(batch.pages.title[links.page[items]], wiki)
     red = np.flatnonzero(links.piped & (target == ABSENT))
-    return Listed(np.concatenate([names, links.phrase[red]]), target[np.concatenate([items, red])])
+    names = np.concatenate([names_of(batch.pages.title[links.page[items]], wiki), links.phrase[red]])
+    rows = np.concatenate([items, red])
+    return Senses(names, target[rows], title[rows], links.fragment[rows], *np.zeros((2, len(rows)), bool))
 
 
-def gather_namesakes(parts: Iterable[Listed], wiki: Wiki) -> Namesakes:
-    catalog, listed = wiki.catalog, Listed.concat(parts)
-    titles = catalog.titles.title
-    named = TitleNames(_names(titles, wiki), np.array([without_qualifier(t) != t for t in titles], bool))
-    by_title = Senses(named.name, catalog.titles.article, np.arange(len(titles)), ~named.is_qualified)
-    by_entry = Senses(listed.name, listed.article, np.full(len(listed), ABSENT), np.zeros(len(listed), bool))
-    senses = _shared(Senses.concat([by_title, by_entry]), wiki)
+def gather_namesakes(parts: Iterable[Senses], wiki: Wiki) -> Namesakes:
+    catalog, listed = wiki.catalog, Senses.concat(parts)
+    titles, size = catalog.titles.title, len(catalog.titles)
+    named = TitleNames(names_of(titles, wiki), np.array([without_qualifier(t) != t for t in titles], bool))
+    by_title = Senses(
+        name=named.name,
+        article=catalog.titles.article,
+        title=np.arange(size),
+        fragment=strings([""] * size),
+        is_namesake=np.ones(size, bool),
+        is_primary=~named.is_qualified,
+    )
+    listed = listed.take(np.lexsort((hash_strings(listed.fragment), listed.title)))  # in any shards' order
+    senses = _shared(Senses.concat([by_title, listed]), wiki)
     return Namesakes(
         senses=senses,
         titles=named,
@@ -89,20 +102,16 @@ def gather_namesakes(parts: Iterable[Listed], wiki: Wiki) -> Namesakes:
     )
 
 
-def _names(titles: Array, wiki: Wiki) -> Array:
-    return phrase_keys([without_qualifier(title) for title in titles], wiki.site)
-
-
 def _shared(senses: Senses, wiki: Wiki) -> Senses:
     """One row for each sense of the names that reach several pages, and only the best-linked senses."""
     senses = senses.take(senses.article != ABSENT)
-    is_own_title = (senses.title != ABSENT) & ~wiki.catalog.titles.is_redirect[senses.title]
+    is_own_title = senses.is_namesake & ~wiki.catalog.titles.is_redirect[senses.title]
     senses = senses.take(
         Groups(combine(senses.name, senses.article)).best(2 * senses.is_primary + is_own_title)
     )
+    senses = senses.take(np.lexsort((senses.article, senses.name)))
     names = Groups(senses.name)
     is_article = ~wiki.catalog.articles.is_disambiguation[senses.article]
     senses = senses.take((names.sizes[names.of_row] > 1) & is_article)
     merit = np.where(senses.is_primary, np.inf, wiki.graph.in_links.total(mix(senses.article))[1])
-    senses = senses.take(top_of_each(senses.name, merit, MOST_SENSES))
-    return senses.take(np.lexsort((senses.article, senses.name)))
+    return senses.take(top_of_each(senses.name, merit, MOST_SENSES))

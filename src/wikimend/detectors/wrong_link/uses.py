@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wikimend.arrays import ABSENT, Array, among, combine, find, pick
-from wikimend.detectors.wrong_link.namesakes import Namesakes
+from wikimend.arrays import ABSENT, Array, among, combine, find, hash_strings, pick
+from wikimend.detectors.wrong_link.namesakes import Namesakes, names_of
 from wikimend.index.batch import Batch
 from wikimend.index.wiki import Wiki
 from wikimend.tables import Table
@@ -23,7 +23,7 @@ class Uses(Table):
     is_vague: Array  # it reaches a disambiguation page
     is_unqualified: Array  # it leads wherever the bare name does, so nobody need have chosen the sense
     shows_name: Array  # its words are the name
-    is_own_name: Array  # the page is itself one of the senses
+    is_own_name: Array  # the page is itself one of the senses, so its editors know of the others
     is_deliberate: Array  # it is there to tell the senses apart
     rival_is_linked: Array  # the page's editors chose another sense for the same words elsewhere
 
@@ -53,7 +53,8 @@ def find_uses(batch: Batch, wiki: Wiki, namesakes: Namesakes) -> Uses:
         is_vague=is_vague,
         is_unqualified=is_unqualified,
         shows_name=(words == name) | ~links.piped[link] & is_unqualified,
-        is_own_name=namesakes.may_mean(name, catalog.rows_of(batch)[links.page[link]]),
+        is_own_name=(name == names_of(batch.pages.title, wiki)[links.page[link]])
+        | ~is_vague & namesakes.may_mean(name, catalog.rows_of(batch)[links.page[link]]),
         is_deliberate=in_hatnote(batch, links.first[link])
         | ~is_vague & _has_rival(combine(name, line), target, is_chosen),
         rival_is_linked=_has_rival(combine(name, links.page[link]), target, is_chosen & (words == name)),
@@ -74,7 +75,7 @@ def in_hatnote(batch: Batch, token: Array) -> Array:
     line, tokens = batch.layout.line, batch.tokens
     first, stop = np.searchsorted(line, line[token]), np.searchsorted(line, line[token], "right")
     upright_words = tokens.count(tokens.is_word & ~batch.layout.in_italics, first, stop)
-    opens_as_note = (tokens.shape[first] == Shape.ITALIC) | tokens.is_any(":")[first]
+    opens_as_note = (tokens.shape[first] == Shape.ITALIC) | (tokens.word[first] == hash_strings([":"]))
     in_lead = batch.sections.level[batch.section_of(token)] == 0
     return in_lead & opens_as_note & (upright_words == 0)
 

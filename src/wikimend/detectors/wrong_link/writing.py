@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wikimend.arrays import Array, Groups, combine, pick
+from wikimend.arrays import Array, Groups, combine
 from wikimend.detectors.findings import Changes, Findings
 from wikimend.index.batch import Batch
 from wikimend.index.build import Runner
@@ -13,7 +13,7 @@ from wikimend.index.shards import Shard
 from wikimend.index.store import Parts
 from wikimend.index.wiki import PageFiles, Wiki, WikiFiles
 from wikimend.suggestion import WRONG_LINK
-from wikimend.tables import Table
+from wikimend.tables import Table, strings
 from wikimend.wikitext.linking import piped_link
 
 
@@ -22,8 +22,8 @@ class Repairs(Table):
     """In page order."""
 
     link: Array
-    article: Array
-    title: Array  # the row in `Titles` that gives the article the link's name, or ABSENT
+    title: Array  # a row of `Titles` that reaches the article meant
+    fragment: Array
     score: Array
 
 
@@ -38,16 +38,17 @@ class Silent:
 
 
 def no_repairs(shard: Shard, batch: Batch, wiki: Wiki) -> Findings:
-    return write_repairs(shard, batch, wiki, Repairs(*np.empty((4, 0), np.int64)), [])
+    none = np.empty(0, np.int64)
+    return write_repairs(shard, batch, wiki, Repairs(none, none, strings([]), none), [])
 
 
 def write_repairs(
     shard: Shard, batch: Batch, wiki: Wiki, repairs: Repairs, reasons: Sequence[Sequence[str]]
 ) -> Findings:
-    links, titles = batch.links.take(repairs.link), wiki.catalog.titles
-    target, section = wiki.catalog.articles.title[repairs.article], pick(titles.fragment, repairs.title, "")
-    # A sense that is a section is reached through its redirect, which stays right when the section moves.
-    written = np.where(section != "", pick(titles.title, repairs.title, ""), target)
+    links, titles = batch.links.take(repairs.link), wiki.catalog.titles.take(repairs.title)
+    target = wiki.catalog.articles.title[titles.article]
+    # A redirect to a section stays right when that section moves.
+    written = np.where(titles.fragment != "", titles.title, target)
     texts = shard.text[batch.pages.shard_row[links.page]]
     words = [text[a:b] for text, a, b in zip(texts, links.label_start, links.label_end, strict=True)]
     changes = Changes(
@@ -56,11 +57,11 @@ def write_repairs(
         start=links.start,
         end=links.end,
         target=target.tolist(),
-        section=section.tolist(),
-        replacement=[piped_link(title, "", label) for title, label in zip(written, words, strict=True)],
+        section=np.where(repairs.fragment != "", repairs.fragment, titles.fragment).tolist(),
+        replacement=list(map(piped_link, written, repairs.fragment, words)),
         score=repairs.score,
         score_if_asked=repairs.score,
         reasons=reasons,
-        nth=Groups(combine(links.page, repairs.article)).ranks(),
+        nth=Groups(combine(links.page, titles.article)).ranks(),
     )
     return Findings.of(WRONG_LINK, shard, batch, changes)

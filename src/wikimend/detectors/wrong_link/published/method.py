@@ -1,0 +1,141 @@
+"""The published method, stage by stage: plant slips in a copy of the links, learn there, judge the wiki."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from wikimend.arrays import find
+from wikimend.detectors.detector import Detector
+from wikimend.detectors.findings import LEAST_SCORE, Findings
+from wikimend.detectors.wrong_link.contrast import contrast, survey_capitals
+from wikimend.detectors.wrong_link.namesakes import Namesakes, survey_namesakes
+from wikimend.detectors.wrong_link.published import classifier
+from wikimend.detectors.wrong_link.published.candidates import (
+    Candidates,
+    Dictionary,
+    Targets,
+    build_dictionary,
+    find_candidates,
+    list_edges,
+    plant_slips,
+    real_targets,
+)
+from wikimend.detectors.wrong_link.published.features import (
+    Contexts,
+    count_terms,
+    describe_pairs,
+    gather_contexts,
+)
+from wikimend.detectors.wrong_link.published.network import Network, build_network
+from wikimend.detectors.wrong_link.writing import Repairs, Silent, write_repairs
+from wikimend.extras import require_published
+from wikimend.index.batch import Batch
+from wikimend.index.build import Build, Runner
+from wikimend.index.shards import Shard
+from wikimend.index.store import Artifact, Parts
+from wikimend.index.wiki import Index, PageFiles, Wiki, WikiFiles
+from wikimend.learning.calibration import logistic
+from wikimend.learning.features import Features
+from wikimend.learning.tally import Tally
+from wikimend.settings import Settings
+from wikimend.tables import strings
+
+TOO_FEW_SLIPS = (
+    "This wiki has too few links to namesakes to train the published method, so it finds no wrong links. "
+    "Use the default method, which needs none."
+)
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """All that features are made from, besides the links."""
+
+    wiki: WikiFiles
+    dictionary: Artifact[Dictionary]
+    namesakes: Artifact[Namesakes]
+    contexts: Artifact[Contexts]
+
+    def describe(
+        self, run: Runner, pages: PageFiles, targets: Parts[Targets], network: Artifact[Network]
+    ) -> tuple[Parts[Candidates], Parts[Features]]:
+        wiki, batches = self.wiki, pages.batches
+        shared = (wiki, self.dictionary, self.namesakes, network)
+        found = run.map("Comparing senses", find_candidates, [batches, targets], *shared)
+        each = (batches, run.map("Counting terms", count_terms, [batches], wiki), targets, found)
+        return found, run.map("Weighing candidates", describe_pairs, each, wiki, network, self.contexts)
+
+
+@dataclass(frozen=True)
+class PairJudge:
+    evidence: Evidence
+    network: Artifact[Network]
+    machines: Parts[classifier.Machine]
+    capitals: Artifact[Tally]
+
+    def check(self, run: Runner, pages: PageFiles) -> Parts[Findings]:
+        wiki = self.evidence.wiki
+        targets = run.map("Following links", real_targets, [pages.batches], wiki)
+        each = (pages.shards, pages.batches, *self.evidence.describe(run, pages, targets, self.network))
+        return run.map("Choosing senses", correct_links, each, wiki, self.machines, self.capitals)
+
+
+def learn(build: Build, index: Index, settings: Settings) -> Detector:
+    require_published("sklearn")
+    wiki, batches, evidence = index.wiki, index.pages.batches, _gather(build, index)
+    planted = build.map("Planting slips", plant_slips, [batches], wiki)
+    each = (batches, *evidence.describe(build, index.pages, planted, _network(build, index, planted)))
+    drawn = build.map("Drawing examples", classifier.draw_examples, each, wiki)
+    examples = build.run("Drawing examples", classifier.gather_examples, drawn)
+    if not classifier.are_enough(examples.load()):
+        if len(evidence.dictionary.load()):
+            build.progress.note(TOO_FEW_SLIPS)
+        return Silent(wiki)
+    halves = [(examples, half, wiki.site.language) for half in range(classifier.HALVES)]
+    machines = build.run_each("Learning", classifier.train_without_half, halves)
+    network = _network(build, index, build.map("Following links", real_targets, [batches], wiki))
+    return PairJudge(evidence, network, machines, survey_capitals(build, index))
+
+
+def correct_links(
+    shard: Shard,
+    batch: Batch,
+    found: Candidates,
+    features: Features,
+    wiki: Wiki,
+    machines: Parts[classifier.Machine],
+    capitals: Tally,
+) -> Findings:
+    half = batch.pages.fold[batch.links.page[found.link]] % classifier.HALVES
+    score = logistic(np.choose(half, [machine.margins(features) for machine in machines]))
+    found, score = found.take(score >= LEAST_SCORE), score[score >= LEAST_SCORE]
+    articles = wiki.catalog.articles
+    title = find(wiki.catalog.titles.key, articles.key[found.correction])
+    reasons = [
+        [
+            f"This page's links to neighbours of “{articles.title[one]}”: {n:,}; of “{articles.title[other]}”: {m:,}",
+            *sides,
+        ]
+        for one, other, n, m, sides in zip(
+            found.correction,
+            found.linked,
+            found.correction_closeness,
+            found.linked_closeness,
+            contrast(found.correction, found.linked, wiki, capitals),
+            strict=True,
+        )
+    ]
+    return write_repairs(
+        shard, batch, wiki, Repairs(found.link, title, strings([""] * len(title)), score), reasons
+    )
+
+
+def _gather(build: Build, index: Index) -> Evidence:
+    wiki, namesakes = index.wiki, survey_namesakes(build, index)
+    terms = build.map("Counting terms", count_terms, [index.pages.batches], wiki)
+    dictionary = build.run("Listing senses", build_dictionary, wiki, namesakes)
+    return Evidence(wiki, dictionary, namesakes, build.run("Counting terms", gather_contexts, terms))
+
+
+def _network(build: Build, index: Index, targets: Parts[Targets]) -> Artifact[Network]:
+    edges = build.map("Following links", list_edges, [index.pages.batches, targets], index.wiki)
+    return build.run("Following links", build_network, edges)
