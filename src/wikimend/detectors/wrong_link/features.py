@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wikimend.arrays import Array, Groups, combine, mix
+from wikimend.arrays import ABSENT, Array, Groups, combine, mix
 from wikimend.detectors.wrong_link.company import describe_company
 from wikimend.detectors.wrong_link.cues import DOUBT, Cue, classes_of, read_cues
 from wikimend.detectors.wrong_link.kinds import Kinds
@@ -108,9 +108,15 @@ def _precedents(scene: Scene) -> dict[str, Array]:
 def _page_fit(scene: Scene) -> dict[str, Array]:
     wiki, page, article = scene.lore.wiki, scene.page, scene.article
     source = wiki.catalog.rows_of(scene.batch)[page]
+    parent = wiki.catalog.resolve([title.partition("/")[0] for title in scene.batch.pages.title], wiki.site)[
+        page
+    ]
+    parent[parent == source] = ABSENT
     return {
         "page_words": scene.profiles.words.cosines(page, wiki.profiles.words, article),
         "page_tags": scene.profiles.tags.cosines(page, wiki.profiles.tags, article),
+        "links_to_parent": wiki.graph.has_link(article, parent),
+        "linked_from_parent": wiki.graph.has_link(parent, article),
         "is_this_page": article == source,
         "links_back": wiki.graph.has_link(article, source),
     }

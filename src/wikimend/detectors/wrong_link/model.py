@@ -17,41 +17,42 @@ from wikimend.tables import Bundle, Table
 
 # Log-odds against "a sense that has no article", which stands at 0.
 WEIGHTS = {
-    "share": 0.7,
-    "is_primary": 0.5,
-    "is_namesake": 1.0,
-    "sense_lift": 0.3,
-    "family_lift": 0.1,
-    "genus_lift": 0.05,
-    "page_words": 5.0,
-    "page_tags": 1.0,
-    "links_back": 1.5,
-    "near_family": 1.0,
-    "near_linked_from": 1.5,
-    "near_linking_to": 0.5,
-    "line_words": 10.0,
-    "qualifier_in_line": 1.5,
-    "qualifier_close": 1.0,
+    "share": 0.5,
+    "is_primary": 0.3,
+    "is_namesake": 0.5,
     "is_this_page": -10.0,
+    "sense_lift": 0.2,
+    "family_lift": 0.05,
+    "genus_lift": 0.05,
+    "page_words": 3.0,
+    "page_tags": 0.5,
+    "links_back": 1.0,
+    "near_family": 0.5,
+    "near_linked_from": 1.0,
+    "near_linking_to": 0.3,
+    "line_words": 8.0,
+    "qualifier_in_line": 1.0,
+    "qualifier_close": 0.7,
 }
-BIAS = -1.0
+BIAS = -0.7
 UNWRITTEN_MARGIN = 1.0  # where a red link shows that the name has a sense with no article
 
-PARTS = 3  # a page is scored by trees that never saw its folds
+PARTS = 5  # a page is scored by trees that never saw its folds
 FEWEST_CHOSEN = 100
-USUAL_LESSONS = 30  # for each sense; the rest are sampled
+TELLING_DOUBT = 0.3
+LEAST_SAMPLED_SHARE = 0.03
 MOST_LESSONS = 50_000
 TRAINING_SLIP_RATE = 0.05
-MISSING_SENSE_RATE = 0.03
-ROUNDS = 100
+MISSING_SENSE_RATE = 0.1
+ROUNDS = 120
 OPTIONS = {
-    "max_depth": 5,
-    "eta": 0.15,
-    "lambda": 10,
-    "min_child_weight": 1,
+    "max_depth": 7,
+    "eta": 0.12,
+    "lambda": 5,
+    "min_child_weight": 0.3,
+    "colsample_bytree": 0.25,
     "max_bin": 64,
     "base_score": 0.0,
-    "colsample_bytree": 0.5,
 }
 
 
@@ -84,13 +85,14 @@ class Fits(Table):
 
 
 def draw_lessons(batch: Batch, uses: Uses, options: Options) -> Lessons:
+    """Most links are plainly right and teach little, so a sample of those stands for them all."""
     use, is_linked = options.use, options.is_linked
     key = combine(batch.pages.key[uses.page], batch.links.start[uses.link])
-    named = np.bincount(use, options.features["named"] * is_linked, len(uses))
-    weight = np.where(uses.is_unqualified, np.maximum(named / USUAL_LESSONS, 1), 1)
-    teaches = uses.shows_name & ~uses.is_vague & ~uses.is_own_name & (chance(key, 0) * weight < 1)
+    doubt = np.bincount(use, softmax(reasoned(options.features), use) * ~is_linked, len(uses))
+    share = np.where(uses.is_unqualified, np.clip(doubt / TELLING_DOUBT, LEAST_SAMPLED_SHARE, 1), 1)
+    teaches = uses.shows_name & ~uses.is_vague & ~uses.is_own_name & (chance(key, 0) < share)
     labels = Labels(
-        key[use], batch.pages.fold[uses.page[use]], weight[use], is_linked, uses.is_unqualified[use]
+        key[use], batch.pages.fold[uses.page[use]], 1 / share[use], is_linked, uses.is_unqualified[use]
     )
     return Lessons(labels, options.features).take(teaches[use])
 

@@ -14,6 +14,7 @@ from wikimend.tables import Table
 SLIP_RATE = 0.03  # of the links that mean a namesake, the share written with the bare name
 PIPED_FACTOR = 0.05  # whoever writes a label has mostly looked at the target
 KNOWING_FACTOR = 0.02  # and whoever chose a sense once knows that the name has several
+ENTRY_FACTOR = 0.1
 RESPELT_FACTOR = 0.3  # "ram" for "RAM": titles that differ in their capitals are seldom mixed up
 
 
@@ -35,6 +36,7 @@ def judge(uses: Uses, options: Options, fits: Fits) -> Verdicts:
     )
     score = rate[use] * fits.chance / (linked + rate * (1 - linked))[use]
     score *= np.where(uses.is_vague[use] | (options.features["is_primary"] == 0), 1, RESPELT_FACTOR)
+    score *= np.where(uses.is_vague[use] | (options.features["is_namesake"] == 1), 1, ENTRY_FACTOR)
     rows = np.flatnonzero(
         uses.is_suspect[use] & ~is_linked & (score >= LEAST_SCORE) & (options.features["is_this_page"] == 0)
     )

@@ -29,7 +29,10 @@ def describe_words(scene: Scene) -> dict[str, Array]:
 
     own = scene.profiles.words.matrix.tocoo()
     is_close = np.abs(token - scene.batch.links.first[link[at]]) <= CLOSE
+    titles, first, stop = phrase_spans(scene.batch.pages.title.tolist(), wiki.site)
+    page, in_title = expand(first, stop)
     return {
+        "qualifier_in_title": said(scene.page, page, terms_at(titles, in_title)),
         "line_words": _vectors(at, term, len(link), wiki).cosines(
             scene.use, wiki.profiles.words, scene.article
         ),

@@ -58,13 +58,14 @@ def real_targets(batch: Batch, wiki: Wiki) -> Targets:
     return Targets(wiki.catalog.targets(batch.links))
 
 
-def plant_slips(batch: Batch, wiki: Wiki) -> Targets:
-    """Some links lose their title, and so lead wherever their words do."""
+def plant_slips(batch: Batch, wiki: Wiki, namesakes: Namesakes) -> Targets:
+    """Some links to a namesake lose their title, and so lead wherever their words do."""
     links, senses, target = batch.links, wiki.names.senses, wiki.catalog.targets(batch.links)
     titled = senses.take((senses.origin == Origin.TITLE) | (senses.origin == Origin.REDIRECT))
     bare = pick(titled.target, find(titled.phrase, links.phrase), ABSENT)
     is_drawn = chance(combine(batch.pages.key[links.page], links.phrase), 0) < PLANTED_SHARE
     slips = is_drawn & (bare != ABSENT) & (links.fragment == "") & readable_links(batch, wiki, target)
+    slips &= namesakes.may_mean(links.phrase, target)
     return Targets(np.where(slips, bare, target))
 
 

@@ -82,7 +82,7 @@ class PairJudge:
 def learn(build: Build, index: Index, settings: Settings) -> Detector:
     require_published("sklearn")
     wiki, batches, evidence = index.wiki, index.pages.batches, _gather(build, index)
-    planted = build.map("Planting slips", plant_slips, [batches], wiki)
+    planted = build.map("Planting slips", plant_slips, [batches], wiki, evidence.namesakes)
     each = (batches, *evidence.describe(build, index.pages, planted, _network(build, index, planted)))
     drawn = build.map("Drawing examples", classifier.draw_examples, each, wiki)
     examples = build.run("Drawing examples", classifier.gather_examples, drawn)
