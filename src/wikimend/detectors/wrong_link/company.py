@@ -47,7 +47,7 @@ def _shared_links(scene: Scene) -> dict[str, Array]:
     page, article, size = scene.page[pairs.first], scene.article[pairs.first], len(pairs.first)
     first = graph.first_edge[article]
     at, edge = expand(first, np.minimum(graph.first_edge[article + 1], first + MOST_OUT_LINKS))
-    other = graph.edge_targets()[edge]
+    other = graph.edges[edge].astype(np.uint32)  # the low half
     shared = among(combine(page[at], other), np.delete(combine(links.page, scene.targets), scene.uses.link))
     rarity = 1 / np.sqrt(1 + graph.in_links.total(mix(other[shared]))[1])
     share = np.bincount(at[shared], minlength=size) / (np.bincount(at, minlength=size) + 2)

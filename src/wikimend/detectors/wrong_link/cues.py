@@ -6,8 +6,8 @@ from enum import IntEnum
 
 import numpy as np
 
-from wikimend.arrays import ABSENT, Array, among, combine, expand, offsets, pick
-from wikimend.detectors.wrong_link.kinds import Kinds
+from wikimend.arrays import ABSENT, Array, combine, expand, find, offsets, pick
+from wikimend.detectors.wrong_link.kinds import Kinds, first_links
 from wikimend.detectors.wrong_link.namesakes import Namesakes
 from wikimend.detectors.wrong_link.uses import readable_links
 from wikimend.index.batch import Batch
@@ -108,9 +108,9 @@ def count_cues(batch: Batch, own: Kinds, wiki: Wiki, namesakes: Namesakes, kinds
     once = np.unique(combine(cues.key, page, target[cues.at]), return_index=True)[1]
     key, fold, at = cues.key[once], batch.pages.fold[page[once]], cues.at[once]
     keys, folds = [key], [fold]
-    asked = classes_of(namesakes.senses.article, kinds)
+    is_sense = find(namesakes.articles, target) != ABSENT
     for level, classes in classes_of(target, kinds).items():
-        rows = np.flatnonzero(among(classes, asked[level])[at])
+        rows = is_sense[at] | (level != "sense")
         keys.append(combine(key[rows], classes[at[rows]]))
         folds.append(fold[rows])
     return Tally.of(np.concatenate(keys), np.concatenate(folds), np.ones(sum(map(len, keys))))
@@ -148,7 +148,9 @@ def _single_cues(batch: Batch, own: Kinds, link: Array, wiki: Wiki, kinds: Kinds
         Cue.CASE: has_case * (1 + tokens.is_capital[first]),
         Cue.HEADING: heading,
         Cue.PAGE_FAMILY: own.family[page],
-        Cue.PAGE_GENUS: own.genus[page],
+        # The first link must not testify for itself.
+        Cue.PAGE_GENUS: own.genus[page]
+        * (pick(links.phrase, first_links(batch))[page] != links.phrase[link]),
         Cue.PLACE: combine(own.family[page], heading, before),
         Cue.LAST_LINK: last + 1,
         Cue.NEXT_LINK: following + 1,

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from wikimend.arrays import Array, Groups, hash_strings
+from wikimend.arrays import ABSENT, Array, Groups, find, hash_strings, pick
 from wikimend.detectors.wrong_link.namesakes import qualifier_of
 from wikimend.detectors.wrong_link.uses import in_hatnote
 from wikimend.index.batch import Batch
@@ -42,17 +42,19 @@ def weigh_tags(wiki: Wiki) -> TagMerits:
 
 
 def find_kinds(batch: Batch, profiles: Profiles, wiki: Wiki, merits: TagMerits) -> Kinds:
-    family, genus = np.zeros((2, len(batch.pages)), np.uint64)
-    tags = profiles.tags
-    merit = merits.merit[tags.column]
-    pages = Groups(np.repeat(np.arange(len(family)), np.diff(tags.first)))
+    tags, family = profiles.tags, np.zeros(len(batch.pages), np.int64)
+    merit, pages = merits.merit[tags.column], Groups(np.repeat(np.arange(len(family)), np.diff(tags.first)))
     family[pages.keys] = (tags.column[pages.best(merit)] + 1) * (pages.max(merit) > 0)
-    links = batch.links.take(batch.links.stop > batch.links.first)
-    links = links.take(~in_hatnote(batch, links.first))
-    pages = Groups(links.page)
-    genus[pages.keys] = wiki.catalog.targets(links)[pages.first] + 1
-    qualifiers = [qualifier_of(title).casefold() for title in batch.pages.title]
-    return Kinds(family, genus, hash_strings(qualifiers))
+    genus = pick(wiki.catalog.targets(batch.links), first_links(batch), ABSENT) + 1
+    return Kinds(family, genus, hash_strings([qualifier_of(title).casefold() for title in batch.pages.title]))
+
+
+def first_links(batch: Batch) -> Array:
+    """Each page's first link in running text, or ABSENT."""
+    links = batch.links
+    rows = np.flatnonzero(links.stop > links.first)
+    rows = rows[~in_hatnote(batch, links.first[rows])]
+    return pick(rows, find(links.page[rows], np.arange(len(batch.pages))), ABSENT)
 
 
 def gather_kinds(batches: Iterable[Batch], parts: Iterable[Kinds]) -> Kinds:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wikimend.arrays import Array, among, chance, combine, run_starts
+from wikimend.arrays import ABSENT, Array, chance, combine, find, run_starts
 from wikimend.detectors.wrong_link.features import Options
 from wikimend.detectors.wrong_link.namesakes import Namesakes
 from wikimend.detectors.wrong_link.uses import Uses
@@ -24,13 +24,13 @@ WEIGHTS = {
     "sense_lift": 0.2,
     "family_lift": 0.05,
     "genus_lift": 0.05,
-    "page_words": 3.0,
+    "page_words_lead": 1.5,  # the name itself makes every sense somewhat like the page
     "page_tags": 0.5,
     "links_back": 1.0,
     "near_family": 0.5,
     "near_linked_from": 1.0,
     "near_linking_to": 0.3,
-    "line_words": 8.0,
+    "line_words": 10.0,
     "qualifier_in_line": 1.0,
     "qualifier_close": 0.7,
 }
@@ -38,12 +38,12 @@ BIAS = -0.7
 UNWRITTEN_MARGIN = 1.0  # where a red link shows that the name has a sense with no article
 
 PARTS = 5  # a page is scored by trees that never saw its folds
-FEWEST_CHOSEN = 100
-TELLING_DOUBT = 0.3
+FEWEST_CHOSEN = 100  # links for which an editor picked a sense, before trees are worth growing
+TELLING_DOUBT = 0.3  # a link that the weights doubt this much always teaches
 LEAST_SAMPLED_SHARE = 0.03
 MOST_LESSONS = 50_000
 TRAINING_SLIP_RATE = 0.05
-MISSING_SENSE_RATE = 0.1
+MISSING_SENSE_RATE = 0.1  # the weight of a lesson with its answer taken away
 ROUNDS = 120
 OPTIONS = {
     "max_depth": 7,
@@ -145,5 +145,5 @@ def fit_options(
     margin, part = reasoned(options.features), batch.pages.fold[uses.page[options.use]] % PARTS
     for number, own in enumerate(trees):
         margin[part == number] += own.predict(options.features.take(part == number))
-    none = UNWRITTEN_MARGIN * among(uses.name, namesakes.unwritten)
+    none = UNWRITTEN_MARGIN * (find(namesakes.incomplete, uses.name) != ABSENT)
     return Fits(softmax(margin, options.use, none[options.use]))

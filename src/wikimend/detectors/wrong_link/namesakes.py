@@ -40,9 +40,11 @@ class TitleNames(Table):
 @dataclass(frozen=True)
 class Namesakes(Bundle):
     senses: Senses  # in name order
+    keys: Array  # sorted: of each sense's name and article
+    articles: Array  # sorted: those that are a sense
     titles: TitleNames
     name: Array  # for each article
-    unwritten: Array  # sorted: the names with a sense that has no article
+    incomplete: Array  # sorted: the names with a sense that has no article, or with too many to weigh
 
     def senses_of(self, names: Array) -> tuple[Array, Array]:
         """Pairs of a position among the names and a row of `senses`."""
@@ -50,8 +52,7 @@ class Namesakes(Bundle):
         return expand(np.searchsorted(known, names), np.searchsorted(known, names, "right"))
 
     def may_mean(self, names: Array, articles: Array) -> Array:
-        known = np.sort(combine(self.senses.name, self.senses.article))
-        return find(known, combine(names, articles)) != ABSENT
+        return find(self.keys, combine(names, articles)) != ABSENT
 
 
 def names_of(titles: Array, wiki: Wiki) -> Array:
@@ -94,11 +95,17 @@ def gather_namesakes(parts: Iterable[Senses], wiki: Wiki) -> Namesakes:
     )
     listed = listed.take(np.lexsort((hash_strings(listed.fragment), listed.title)))  # in any shards' order
     senses = _shared(Senses.concat([by_title, listed]), wiki)
+    names = Groups(senses.name)
     return Namesakes(
         senses=senses,
+        keys=np.sort(combine(senses.name, senses.article)),
+        articles=np.unique(senses.article),
         titles=named,
         name=named.name[find(catalog.titles.key, catalog.articles.key)],
-        unwritten=np.intersect1d(listed.name[listed.article == ABSENT], senses.name),
+        incomplete=np.union1d(
+            np.intersect1d(listed.name[listed.article == ABSENT], names.keys),
+            names.keys[names.sizes == MOST_SENSES],
+        ),
     )
 
 

@@ -1,5 +1,7 @@
 """Why a link is thought to mean another sense, in sentences that an editor can check."""
 
+import re
+
 import numpy as np
 
 from wikimend.arrays import ABSENT, Array, among, combine, find, pick, top_of_each
@@ -20,7 +22,9 @@ MOST_WORDS = 4
 LEAST_TELLING = 0.7  # in log-odds
 ARTICLE_WORD_WEIGHT = 10
 QUALIFIER_WEIGHT = 3
+PRECEDENT_WEIGHT = 10
 CLEAR_LEAD = 0.4  # in the share of the links nearby
+_BRACKETS = re.compile(r"\[\[(?:[^|\]]*\|)?|\]\]")  # a term may run into or out of a link
 
 
 def explain_repairs(
@@ -34,8 +38,7 @@ def explain_repairs(
         return options.features[feature][verdicts.option] - pick(options.features[feature], verdicts.rival)
 
     columns = (
-        [f"“{title}” is a disambiguation page" for title in titles[uses.target]]
-        * uses.is_vague.astype(object),
+        np.where(uses.is_vague, [f"“{title}” is a disambiguation page" for title in titles[uses.target]], ""),
         _telling_words(shard, batch, uses.link, meant, rival, lore),
         _precedents(batch, own, uses, meant, rival, lore),
         np.where(lead("near_family") >= CLEAR_LEAD, "The links beside it lead to articles of that kind", ""),
@@ -50,14 +53,17 @@ def _telling_words(
 ) -> list[str]:
     at, token, term = words_around(batch, link, lore.wiki, LINE_REACH)
     once = np.sort(np.unique(combine(term, at), return_index=True)[1])
+    once = once[(batch.tokens.letters[token[once]] > 2) | (batch.tokens.shape[token[once]] != Shape.LOWER)]
     at, token, term = at[once], token[once], term[once]
     fold = batch.pages.fold[batch.links.page[link[at]]]
     merit = _pull(term, meant[at], fold, lore) - (rival[at] != ABSENT) * _pull(term, rival[at], fold, lore)
     kept = top_of_each(at, merit, MOST_WORDS)
     kept = kept[merit[kept] >= LEAST_TELLING]
     words: list[list[str]] = [[] for _ in link]
-    for place, first in zip(at[kept].tolist(), token[kept].tolist(), strict=True):
-        words[place].append(f"“{_spelling(shard, batch, first)}”")
+    at, token = at[kept], token[kept]
+    is_pair = (batch.tokens.shape[token] == Shape.GLYPH) & batch.tokens.is_word[token + 1]
+    for place, source in zip(at.tolist(), batch.wikitext(shard, token, token + 1 + is_pair), strict=True):
+        words[place].append(f"“{_BRACKETS.sub('', source)}”")
     return [
         f"Words nearby that point to “{title}”: {', '.join(own)}" if own else ""
         for title, own in zip(lore.wiki.catalog.articles.title[meant], words, strict=True)
@@ -75,34 +81,27 @@ def _pull(term: Array, article: Array, fold: Array, lore: Lore) -> Array:
     row, qualifier = qualifier_terms(article, wiki)
     in_title = among(np.arange(len(term)), row[qualifier == term[row]])
     return (
-        np.log1p(10 * beside / (links + 2)) + ARTICLE_WORD_WEIGHT * in_article + QUALIFIER_WEIGHT * in_title
+        np.log1p(PRECEDENT_WEIGHT * beside / (links + 2))
+        + ARTICLE_WORD_WEIGHT * in_article
+        + QUALIFIER_WEIGHT * in_title
     )
-
-
-def _spelling(shard: Shard, batch: Batch, token: int) -> str:
-    """In scripts without spaces, a term is a pair of letters."""
-    tokens, page = batch.tokens, batch.page_of(np.array(token))
-    text, origin = shard.text[batch.pages.shard_row[page]], batch.pages.origin[page]
-    is_pair = tokens.shape[token] == Shape.GLYPH and tokens.is_word[token + 1]
-    pieces = (
-        text[tokens.start[at] - origin : tokens.end[at] - origin] for at in range(token, token + 1 + is_pair)
-    )
-    return "".join(pieces).replace("]]", "")  # a link's trail
 
 
 def _precedents(batch: Batch, own: Kinds, uses: Uses, meant: Array, rival: Array, lore: Lore) -> list[str]:
-    """By pages of this page's family; where those say nothing, by all that link the name."""
-    family, titles = cue_keys(Cue.PAGE_FAMILY, own.family[uses.page]), lore.wiki.catalog.articles.title
-    alike, named = [], []
-    for article in (meant, rival):
-        is_own = article == uses.target
-        key = combine(family, classes_of(article, lore.kinds)["sense"])
-        alike.append(np.maximum(lore.counts.total(key)[0] - is_own, 0) * (article != ABSENT))
-        named.append(np.maximum(lore.wiki.names.uses.total(sense_keys(uses.name, article))[0] - is_own, 0))
-    is_alike = alike[0] > 0
-    there, elsewhere = np.where(is_alike, alike, named).astype(int).tolist()
+    """By the pages of this page's family; where none links to the sense meant, by all that link the name."""
+    wiki, family = lore.wiki, cue_keys(Cue.PAGE_FAMILY, own.family[uses.page])
+    is_counted = wiki.graph.has_link(wiki.catalog.rows_of(batch)[uses.page], uses.target)  # a draft is not
+
+    def count(article: Array) -> Array:
+        alike = lore.counts.total(combine(family, classes_of(article, lore.kinds)["sense"]))[0]
+        named = wiki.names.uses.total(sense_keys(uses.name, article))[0]
+        return np.maximum(np.stack([alike, named]) - (is_counted & (article == uses.target)), 0).astype(int)
+
+    there, elsewhere = count(meant), count(rival)
+    is_alike, titles = there[0] > 0, wiki.catalog.articles.title
+    subjects = np.where(is_alike, "Similar pages that link", "Other pages that link this name")
+    there, elsewhere = (np.where(is_alike, *counts).tolist() for counts in (there, elsewhere))
     return [
-        f"{'Similar pages that link' if similar else 'Other pages that link this name'} to “{titles[one]}”: {n:,}"
-        + ("" if other == ABSENT else f"; to “{titles[other]}”: {m:,}")
-        for similar, one, other, n, m in zip(is_alike, meant, rival, there, elsewhere, strict=True)
+        f"{subject} to “{titles[one]}”: {n:,}" + ("" if other == ABSENT else f"; to “{titles[other]}”: {m:,}")
+        for subject, one, other, n, m in zip(subjects, meant, rival, there, elsewhere, strict=True)
     ]

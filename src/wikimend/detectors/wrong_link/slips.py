@@ -14,8 +14,8 @@ from wikimend.tables import Table
 SLIP_RATE = 0.03  # of the links that mean a namesake, the share written with the bare name
 PIPED_FACTOR = 0.05  # whoever writes a label has mostly looked at the target
 KNOWING_FACTOR = 0.02  # and whoever chose a sense once knows that the name has several
-ENTRY_FACTOR = 0.1
-RESPELT_FACTOR = 0.3  # "ram" for "RAM": titles that differ in their capitals are seldom mixed up
+ENTRY_FACTOR = 0.05  # a mere entry is mostly a related article, not one that the bare name stands for
+RESPELT_FACTOR = 0.1  # "ram" for "RAM": titles that differ in their capitals are seldom mixed up
 
 
 @dataclass(frozen=True)
@@ -27,21 +27,26 @@ class Verdicts(Table):
 
 def judge(uses: Uses, options: Options, fits: Fits) -> Verdicts:
     """The likeliest other sense of each suspect link, and the chance that it was meant."""
-    use, is_linked = options.use, options.is_linked
-    linked = np.bincount(use, fits.chance * is_linked, len(uses))
-    rate = (
-        SLIP_RATE
-        * np.where(uses.shows_name, 1, PIPED_FACTOR)
-        * np.where(uses.rival_is_linked, KNOWING_FACTOR, 1)
-    )
-    score = rate[use] * fits.chance / (linked + rate * (1 - linked))[use]
-    score *= np.where(uses.is_vague[use] | (options.features["is_primary"] == 0), 1, RESPELT_FACTOR)
-    score *= np.where(uses.is_vague[use] | (options.features["is_namesake"] == 1), 1, ENTRY_FACTOR)
-    rows = np.flatnonzero(
-        uses.is_suspect[use] & ~is_linked & (score >= LEAST_SCORE) & (options.features["is_this_page"] == 0)
-    )
+    use, score = options.use, _chance_meant(uses, options, fits)
+    is_elsewhere = ~options.is_linked & (options.features["is_this_page"] == 0)
+    rows = np.flatnonzero(uses.is_suspect[use] & is_elsewhere & (score >= LEAST_SCORE))
     best = rows[Groups(use[rows]).best(score[rows])]
     rest = np.delete(np.arange(len(use)), best)
     rivals = Groups(use[rest])
-    rival = rest[rivals.best(is_linked[rest] + fits.chance[rest])]
+    rival = rest[rivals.best(options.is_linked[rest] + fits.chance[rest])]
     return Verdicts(best, pick(rival, find(rivals.keys, use[best]), ABSENT), score[best])
+
+
+def _chance_meant(uses: Uses, options: Options, fits: Fits) -> Array:
+    """Bayes's rule: each sense's fit, times how often an editor who meant it would write this link."""
+    use, features = options.use, options.features
+    care = np.where(uses.shows_name, 1, PIPED_FACTOR) * np.where(uses.rival_is_linked, KNOWING_FACTOR, 1)
+    slip = SLIP_RATE * care
+    kinship = np.select(
+        [features["is_primary"] == 1, features["is_namesake"] == 0], [RESPELT_FACTOR, ENTRY_FACTOR], 1
+    )
+    likelihood = fits.chance * np.where(options.is_linked, 1, slip[use] * kinship)
+    unwritten = slip * np.maximum(1 - np.bincount(use, fits.chance, len(uses)), 0)
+    total = np.bincount(use, likelihood, len(uses)) + unwritten
+    # A link to a disambiguation page is a slip for certain.
+    return np.where(uses.is_vague[use], fits.chance, likelihood / total[use])

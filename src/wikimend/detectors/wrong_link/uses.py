@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wikimend.arrays import ABSENT, Array, among, combine, find, hash_strings, pick
+from wikimend.arrays import ABSENT, Array, Groups, among, combine, find, hash_strings, pick
 from wikimend.detectors.wrong_link.namesakes import Namesakes, names_of
 from wikimend.index.batch import Batch
 from wikimend.index.wiki import Wiki
@@ -81,8 +81,8 @@ def in_hatnote(batch: Batch, token: Array) -> Array:
 
 
 def _has_rival(place: Array, target: Array, is_chosen: Array) -> Array:
-    """Whether a sense was chosen in the same place, and not only the one that this link reaches."""
-    chosen = np.unique(combine(place, target)[is_chosen], return_index=True)[1]
-    places = np.sort(place[is_chosen][chosen])
+    """Whether a sense was chosen in the same place, besides the one that this link reaches."""
+    choices = combine(place, target)
+    places = np.sort(place[is_chosen][Groups(choices[is_chosen]).first])
     senses = np.searchsorted(places, place, "right") - np.searchsorted(places, place)
-    return senses > among(combine(place, target), combine(place, target)[is_chosen])
+    return senses > among(choices, choices[is_chosen])

@@ -14,6 +14,7 @@ from wikimend.index.wiki import Wiki
 from wikimend.wikitext.tokens import Shape, phrase_spans
 
 LINE_REACH = 20  # words on each side
+FEW_WORDS = 3  # a line with so few known words counts half, since one chance match would decide it
 CLOSE = 6  # tokens
 
 
@@ -31,11 +32,11 @@ def describe_words(scene: Scene) -> dict[str, Array]:
     is_close = np.abs(token - scene.batch.links.first[link[at]]) <= CLOSE
     titles, first, stop = phrase_spans(scene.batch.pages.title.tolist(), wiki.site)
     page, in_title = expand(first, stop)
+    likeness = _vectors(at, term, len(link), wiki).cosines(scene.use, wiki.profiles.words, scene.article)
+    known = np.bincount(at, minlength=len(link))
     return {
         "qualifier_in_title": said(scene.page, page, terms_at(titles, in_title)),
-        "line_words": _vectors(at, term, len(link), wiki).cosines(
-            scene.use, wiki.profiles.words, scene.article
-        ),
+        "line_words": likeness * (known / (known + FEW_WORDS))[scene.use],
         "qualifier_in_page": said(scene.page, own.row, wiki.vocabularies.words.terms[own.col]),
         "qualifier_in_line": said(scene.use, at, term),
         "qualifier_close": said(scene.use, at[is_close], term[is_close]),

@@ -102,7 +102,7 @@ def find_candidates(
 def _open_links(
     batch: Batch, targets: Targets, wiki: Wiki, dictionary: Dictionary, namesakes: Namesakes
 ) -> Array:
-    """Links with an ambiguous anchor, on pages that are not one of its senses, less those meant as they are."""
+    """Links with an ambiguous anchor, on pages that are none of its senses, less the deliberate ones."""
     links, catalog = batch.links, wiki.catalog
     is_open = readable_links(batch, wiki, targets.article) & (find(dictionary.anchor, links.phrase) != ABSENT)
     link = np.flatnonzero(is_open & (links.fragment == ""))

@@ -108,25 +108,25 @@ def correct_links(
     half = batch.pages.fold[batch.links.page[found.link]] % classifier.HALVES
     score = logistic(np.choose(half, [machine.margins(features) for machine in machines]))
     found, score = found.take(score >= LEAST_SCORE), score[score >= LEAST_SCORE]
-    articles = wiki.catalog.articles
-    title = find(wiki.catalog.titles.key, articles.key[found.correction])
-    reasons = [
-        [
-            f"This page's links to neighbours of “{articles.title[one]}”: {n:,}; of “{articles.title[other]}”: {m:,}",
-            *sides,
-        ]
-        for one, other, n, m, sides in zip(
-            found.correction,
-            found.linked,
-            found.correction_closeness,
-            found.linked_closeness,
-            contrast(found.correction, found.linked, wiki, capitals),
-            strict=True,
-        )
-    ]
-    return write_repairs(
-        shard, batch, wiki, Repairs(found.link, title, strings([""] * len(title)), score), reasons
+    title = find(wiki.catalog.titles.key, wiki.catalog.articles.key[found.correction])
+    repairs = Repairs(found.link, title, strings([""] * len(title)), score)
+    sides = contrast(found.correction, found.linked, wiki, capitals)
+    reasons = [[first, *rest] for first, rest in zip(_closeness_in_words(found, wiki), sides, strict=True)]
+    return write_repairs(shard, batch, wiki, repairs, reasons)
+
+
+def _closeness_in_words(found: Candidates, wiki: Wiki) -> list[str]:
+    titles = wiki.catalog.articles.title
+    columns = (
+        titles[found.correction],
+        found.correction_closeness,
+        titles[found.linked],
+        found.linked_closeness,
     )
+    return [
+        f"This page's links to neighbours of “{one}”: {n:,}; of “{other}”: {m:,}"
+        for one, n, other, m in zip(*columns, strict=True)
+    ]
 
 
 def _gather(build: Build, index: Index) -> Evidence:
