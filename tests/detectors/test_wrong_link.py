@@ -14,7 +14,7 @@ PLANET = "The probe left its [[orbit]] of the [[Sun]] to photograph the craters 
 LANGUAGE = "Java (programming language)"
 PAGES = {
     **articles("Compiler", "Bytecode", "Sumatra", "Indonesia", "Orbit", "Sun", "Thermometer", "Gold"),
-    **{f"Other {n}": "Nothing of note is written in the page." for n in range(30)},
+    **{f"Other {n}": "This is a page with little in it, and at the end of it no link." for n in range(30)},
     "Java": "'''Java''' is an island of [[Indonesia]], near [[Sumatra]], with volcanoes and many ships.",
     LANGUAGE: "'''Java''' is a programming language. Its [[compiler]] makes [[bytecode]] for a backend.",
     "Java (disambiguation)": f"* [[Java]], an island\n* [[{LANGUAGE}]]\n{{{{Disambiguation}}}}",
