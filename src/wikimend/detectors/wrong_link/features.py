@@ -91,7 +91,7 @@ def _precedents(scene: Scene) -> dict[str, Array]:
     with_cue = counts.without(scene.batch.pages.fold[scene.uses.page[cues.at]], cues.key)[0][cue]
     is_any = cues.sort[cue] == Cue.ANY
     words = np.bincount(cell, minlength=size * sorts)[Cue.WORD :: sorts]
-    columns = {}
+    columns: dict[str, Array] = {}
     for level, classes in classes_of(scene.article, scene.lore.kinds).items():
         (seen,) = counts.without(fold, combine(key, classes[option]))
         expected = with_cue * (seen[is_any] / np.maximum(with_cue[is_any], 1))[option]

@@ -105,7 +105,7 @@ def gather_lessons(parts: Iterable[Lessons]) -> Lessons:
 
 
 def reasoned(features: Features) -> Array:
-    return BIAS + sum(weight * features[name].astype(np.float64) for name, weight in WEIGHTS.items())
+    return BIAS + (features.only(list(WEIGHTS)).values * np.array(list(WEIGHTS.values()))).sum(axis=1)
 
 
 def softmax(margin: Array, use: Array, none: Array | float = 0.0) -> Array:

@@ -100,7 +100,7 @@ def _precedents(batch: Batch, own: Kinds, uses: Uses, meant: Array, rival: Array
     there, elsewhere = count(meant), count(rival)
     is_alike, titles = there[0] > 0, wiki.catalog.articles.title
     subjects = np.where(is_alike, "Similar pages that link", "Other pages that link this name")
-    there, elsewhere = (np.where(is_alike, *counts).tolist() for counts in (there, elsewhere))
+    there, elsewhere = (np.where(is_alike, alike, named) for alike, named in (there, elsewhere))
     return [
         f"{subject} to “{titles[one]}”: {n:,}" + ("" if other == ABSENT else f"; to “{titles[other]}”: {m:,}")
         for subject, one, other, n, m in zip(subjects, meant, rival, there, elsewhere, strict=True)
