@@ -108,10 +108,7 @@ def _precedents(scene: Scene) -> dict[str, Array]:
 def _page_fit(scene: Scene) -> dict[str, Array]:
     wiki, page, article = scene.lore.wiki, scene.page, scene.article
     source = wiki.catalog.rows_of(scene.batch)[page]
-    parent = wiki.catalog.resolve([title.partition("/")[0] for title in scene.batch.pages.title], wiki.site)[
-        page
-    ]
-    parent[parent == source] = ABSENT
+    parent = _parents(scene)[page]
     return {
         "page_words": scene.profiles.words.cosines(page, wiki.profiles.words, article),
         "page_tags": scene.profiles.tags.cosines(page, wiki.profiles.tags, article),
@@ -120,6 +117,15 @@ def _page_fit(scene: Scene) -> dict[str, Array]:
         "is_this_page": article == source,
         "links_back": wiki.graph.has_link(article, source),
     }
+
+
+def _parents(scene: Scene) -> Array:
+    """For each page with a shared name on it, the article of which it is a subpage, or ABSENT."""
+    titles, wiki = scene.batch.pages.title, scene.lore.wiki
+    subpages = [page for page in np.unique(scene.page).tolist() if "/" in titles[page]]
+    parents = np.full(len(titles), ABSENT)
+    parents[subpages] = wiki.catalog.resolve([titles[page].partition("/")[0] for page in subpages], wiki.site)
+    return parents
 
 
 def _lead(values: Array, use: Array) -> Array:

@@ -133,10 +133,10 @@ def train_without_part(lessons: Lessons, part: int) -> Trees:
         curve = fit * (1 - fit) + stand_in_weight * stand_in * (1 - stand_in)
         return labels.weight * slope, labels.weight * curve
 
-    data = xgboost.QuantileDMatrix(
-        features.values, feature_names=features.names, max_bin=OPTIONS["max_bin"], nthread=1
-    )
-    return Trees(xgboost.train({**OPTIONS, "nthread": 1}, data, ROUNDS, obj=objective))
+    data = xgboost.QuantileDMatrix(features.values, max_bin=OPTIONS["max_bin"], nthread=1)
+    booster = xgboost.train({**OPTIONS, "nthread": 1}, data, ROUNDS, obj=objective)
+    booster.feature_names = features.names  # only now, or XGBoost compares them in every round
+    return Trees(booster)
 
 
 def fit_options(
