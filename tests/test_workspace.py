@@ -90,13 +90,14 @@ def test_a_second_check_reuses_every_stage(checked, found):
 
 
 def test_filters_rebuild_nothing(checked, found):
+    found = [each for each in found if each.kind == "missing-link"]
     best = found[0]
     for flags, expected in [
         ({"page": best.page.replace(" ", "_")}, [each for each in found if each.page == best.page]),
         ({"min_score": found[9].score}, [each for each in found if each.score >= found[9].score]),
         ({"limit": 3}, found[:3]),
     ]:
-        assert checked.check(**flags) == expected
+        assert checked.check(only="missing-link", **flags) == expected
         assert checked.progress.steps == {}
 
 
