@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from wikimend.errors import WikimendError
 
 MISSING_LINK = "missing-link"
+SECTION_LINK = "section-link"
+BROKEN_SECTION = "broken-section"
 FIELDS = (
     "id",
     "kind",

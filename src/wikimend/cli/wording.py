@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from wikimend.suggestion import MISSING_LINK, Suggestion
+from wikimend.suggestion import BROKEN_SECTION, MISSING_LINK, SECTION_LINK, Suggestion
 
 
 class Wording(NamedTuple):
@@ -12,6 +12,8 @@ class Wording(NamedTuple):
 
 KINDS = {
     MISSING_LINK: Wording("Missing links", "→"),
+    SECTION_LINK: Wording("Links that mean a section", "→"),
+    BROKEN_SECTION: Wording("Broken section links", "→"),
 }
 
 

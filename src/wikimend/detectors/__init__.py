@@ -1,9 +1,11 @@
 """A package for each kind of suggestion, with the kind's published method beside the default one."""
 
-from wikimend.detectors import missing_link
+from wikimend.detectors import broken_section, missing_link, section_link
 from wikimend.detectors.detector import Learner
-from wikimend.suggestion import MISSING_LINK
+from wikimend.suggestion import BROKEN_SECTION, MISSING_LINK, SECTION_LINK
 
 KINDS: dict[str, dict[str, Learner]] = {
     MISSING_LINK: missing_link.METHODS,
+    SECTION_LINK: section_link.METHODS,
+    BROKEN_SECTION: broken_section.METHODS,
 }

@@ -34,9 +34,14 @@ def bare_links(words: str, site: Site, seen_trail_letters: str) -> list[BareLink
 
 
 def piped_link(title: str, fragment: str, words: str) -> str:
+    return f"[[{address(title, fragment)}|{words}]]"
+
+
+def address(title: str, fragment: str) -> str:
+    """What stands before a link's bar."""
     colon = ":" if title.startswith("/") else ""  # or it might mean a subpage
     escaped = _UNSAFE_IN_FRAGMENT.sub(lambda match: "".join(f"&#{ord(c)};" for c in match[0]), fragment)
-    return f"[[{colon}{title}{'#' if fragment else ''}{escaped}|{words}]]"
+    return f"{colon}{title}{'#' if fragment else ''}{escaped}"
 
 
 def _joins(trail: str, site: Site, seen_letters: str) -> bool:

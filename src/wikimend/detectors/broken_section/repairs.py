@@ -1,0 +1,125 @@
+"""Where a link should go, now that its section is gone."""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from wikimend.arrays import ABSENT, Array, expand
+from wikimend.detectors.broken_section.destination import Destination
+from wikimend.detectors.broken_section.likeness import Headings
+from wikimend.detectors.broken_section.spelling import dot_decoded, loose
+from wikimend.index.outlines import Outlines, Section, read_section
+from wikimend.index.texts import Texts
+from wikimend.index.wiki import Wiki
+from wikimend.wikitext.titles import without_qualifier
+from wikimend.wikitext.tokens import phrase_keys
+
+NO_REPAIR = 0.5  # listed, but below every repair
+SURE = 0.85  # from here on, the repair itself shows that the link is broken
+LEAST_LIKENESS = 0.55
+LEAST_MARGIN = 0.03
+COMMON_HEADING = 5  # articles; a neighbour has such a heading by chance
+MOST_HOMES = 200
+_REPEAT = re.compile(r"(.+) ([2-9]|[1-9]\d)")
+
+
+class Repair(NamedTuple):
+    score: float
+    target: str
+    section: Section | None
+    reason: str
+
+
+class Surroundings(NamedTuple):
+    wiki: Wiki
+    outlines: Outlines
+    texts: Texts
+
+
+class Mender:
+    """Finds repairs for the links into one page."""
+
+    def __init__(self, page: Destination, around: Surroundings) -> None:
+        self._page, self._around = page, around
+        self._headings = Headings([heading.text for heading in page.page.headings])
+
+    def repair(self, fragment: str) -> Repair:
+        old = dot_decoded(fragment).replace("_", " ")
+        plain = Repair(
+            NO_REPAIR, self._page.title, None, "no heading is like it, so link to the whole article"
+        )
+        options = [plain, *self._renamed(old), *self._split_off(old), *self._moved(old)]
+        usable = [each for each in options if each.section is None or each.section.is_linkable]
+        return max(usable, key=lambda each: each.score)
+
+    def _renamed(self, old: str) -> Iterator[Repair]:
+        match = self._headings.closest(old)
+        if match is None or match.likeness < LEAST_LIKENESS or match.margin < LEAST_MARGIN:
+            return
+        section = self._section(match.heading)
+        if match.likeness == 1:
+            score, reason = 0.98, f"“{section.heading}” differs only in case, spacing or punctuation"
+        elif (repeat := _REPEAT.fullmatch(old)) and loose(repeat[1]) == loose(section.heading):
+            score, reason = 0.6, f"the page no longer has {repeat[2]} headings “{section.heading}”"
+        else:
+            score = 0.3 + 0.55 * match.likeness + 0.1 * min(match.margin / 0.3, 1)
+            reason = f"the most similar heading is “{section.heading}”"
+        yield Repair(score, self._page.title, section, reason)
+
+    def _split_off(self, old: str) -> Iterator[Repair]:
+        if title := self._neighbour_names.get(loose(old)):
+            is_subpage = title.startswith(f"{self._page.title}/")
+            reason = f"it links to {title}, which has the section's name"
+            yield Repair(0.84 if is_subpage else 0.72, title, None, reason)
+
+    def _moved(self, old: str) -> Iterator[Repair]:
+        wiki, outlines, texts = self._around
+        key = phrase_keys([old], wiki.site)
+        keys, rows = self._neighbour_sections
+        rows = rows[np.searchsorted(keys, key[0]) : np.searchsorted(keys, key[0], "right")][:MOST_HOMES]
+        titles = wiki.catalog.articles.title[outlines.sections.article[rows]].tolist()
+        homes = dict(zip(reversed(titles), reversed(rows.tolist()), strict=True))
+        related = [title for title in homes if self._is_offshoot(title)]
+        is_rare = outlines.uses_of(key)[0] < COMMON_HEADING
+        if len(related) == 1 or (len(homes) == 1 and is_rare):
+            title = (related or titles)[0]
+            score = 0.62 + 0.12 * is_rare + 0.1 * bool(related)
+            section = outlines.read(homes[title], wiki, texts)
+            yield Repair(score, title, section, f"it links to {title}, which has that heading")
+
+    def _is_offshoot(self, title: str) -> bool:
+        return without_qualifier(self._page.title).casefold() in title.casefold()
+
+    def _section(self, number: int) -> Section:
+        page, headings = self._page, self._page.page.headings
+        own, later = headings[number], headings[number + 1 : number + 3]
+        later = later[1:] if later and later[0].level > own.level else later
+        span = (own.start, later[0].start if later else len(page.text))
+        return read_section(page.text, span, own.text, own.anchor, page.site)
+
+    @cached_property
+    def _neighbours(self) -> Array:
+        """The articles that the page links to."""
+        wiki = self._around.wiki
+        articles = np.unique(wiki.catalog.resolve(sorted(set(self._page.linked_titles)), wiki.site))
+        articles = articles[articles != ABSENT]
+        listed = wiki.catalog.articles.take(articles)
+        return articles[~listed.is_disambiguation & (listed.title != self._page.title)]
+
+    @cached_property
+    def _neighbour_names(self) -> dict[str, str]:
+        titles = sorted(self._around.wiki.catalog.articles.title[self._neighbours], key=self._is_offshoot)
+        return {
+            loose(without_qualifier(title.removeprefix(f"{self._page.title}/"))): title for title in titles
+        }
+
+    @cached_property
+    def _neighbour_sections(self) -> tuple[Array, Array]:
+        """The sorted keys of their headings, and the rows."""
+        outlines = self._around.outlines
+        _, rows = expand(outlines.first[self._neighbours] + 1, outlines.first[self._neighbours + 1])
+        rows = rows[np.argsort(outlines.sections.key[rows], kind="stable")]
+        return outlines.sections.key[rows], rows

@@ -1,0 +1,95 @@
+"""Says why a section was chosen, in terms that an editor can check."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from wikimend.arrays import Array, among, combine, offsets
+from wikimend.detectors.section_link.questions import REACH
+from wikimend.detectors.section_link.uses import labels_of
+from wikimend.detectors.section_link.words import STEM_LETTERS, Letters, words_of
+from wikimend.detectors.section_link.writing import Chosen, Explain
+from wikimend.index.batch import Batch
+from wikimend.index.outlines import Outlines, Section
+from wikimend.index.shards import Shard
+from wikimend.index.wiki import Wiki
+from wikimend.learning.features import Features
+from wikimend.site import Site
+from wikimend.wikitext.plain import plain_text
+
+MOST_SHOWN = 6  # words
+MOSTLY = 0.75
+
+
+def explain_choices(
+    shard: Shard, batch: Batch, wiki: Wiki, outlines: Outlines, chosen: Chosen, features: Features
+) -> Explain:
+    headings = [outlines.name(row)[0] for row in chosen.section.tolist()]
+    in_label = _matching(labels_of(shard, batch, chosen.link).tolist(), headings, wiki.site)
+    in_sentence = _matching(_sentences(shard, batch, chosen.link), headings, wiki.site)
+
+    def explain(row: int, label: str, _: Section) -> list[str]:
+        facts = dict(zip(features.names, features.values[row].tolist(), strict=True))
+        nearby = [word for word in in_sentence[row] if word not in in_label[row]]
+        words = plain_text(label, wiki.site)
+        reasons = [*_of_words(in_label[row], nearby, words, facts), *_of_precedents(facts)]
+        return reasons or ["of the article's sections, this one has most in common with the sentence"]
+
+    return explain
+
+
+def _of_words(in_label: list[str], nearby: list[str], words: str, facts: dict[str, float]) -> Iterator[str]:
+    if in_label:
+        yield f"the link's words match the heading's {_quoted(in_label)}"
+    elif facts["novel_in_body"] >= MOSTLY:
+        yield f"the section's text matches “{words}”"
+    if nearby and facts["nearby_in_heading"]:
+        yield f"the sentence around it matches the heading's {_quoted(nearby)}"
+    if facts["source_in_heading"] >= MOSTLY:
+        yield "the heading names this page"
+    elif facts["links_back"]:
+        yield "the section links back to this page"
+
+
+def _of_precedents(facts: dict[str, float]) -> Iterator[str]:
+    if facts["redirects_to_section"]:
+        yield "a redirect with these words leads to this section"
+    if same := int(facts["same_to_section"]):
+        whole = int(facts["same_to_whole"])
+        yield f"these words link to this section on {_pages(same)}, and to the whole article on {whole:,}"
+    elif linking := int(facts["section_pages"]):
+        yield f"this section is linked from {_pages(linking)}"
+
+
+def _matching(texts: Sequence[str], headings: Sequence[str], site: Site) -> list[list[str]]:
+    """The words of each heading that its text has too, as the heading spells them."""
+    said, joined = words_of(texts, site), "".join(heading + "\n" for heading in headings)
+    letters = Letters(joined, site)
+    start, end = letters.spans()
+    bounds = offsets(np.array([len(heading) + 1 for heading in headings], np.int64))
+    owner = np.searchsorted(bounds, start, "right") - 1
+    found = among(combine(letters.keys(start, end, STEM_LETTERS), owner), combine(said.stem, said.owner))
+    matching: list[list[str]] = [[] for _ in headings]
+    for row, first, stop in zip(owner[found], start[found], end[found], strict=True):
+        matching[row].append(joined[first:stop])
+    return matching
+
+
+def _sentences(shard: Shard, batch: Batch, rows: Array) -> list[str]:
+    """What stands on either side of each link, as far as the features read."""
+    links, sentence = batch.links.take(rows), batch.layout.sentence
+    first = np.maximum(np.searchsorted(sentence, sentence[links.first]), links.first - REACH)
+    stop = np.minimum(np.searchsorted(sentence, sentence[links.first], "right"), links.stop + REACH)
+    opening, closing = batch.span_of(first, stop)
+    cuts = zip(
+        shard.text[batch.pages.shard_row[links.page]], opening, links.start, links.end, closing, strict=True
+    )
+    return [f"{text[a:b]} {text[c:d]}" for text, a, b, c, d in cuts]
+
+
+def _quoted(words: list[str]) -> str:
+    return ", ".join(f"“{word}”" for word in list(dict.fromkeys(words))[:MOST_SHOWN])
+
+
+def _pages(count: int) -> str:
+    return f"{count:,} other {'page' if count == 1 else 'pages'}"

@@ -1,0 +1,55 @@
+"""The links of a batch that reach an article with sections, and the section that each one names."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from wikimend.arrays import ABSENT, Array, pick
+from wikimend.index.batch import Batch
+from wikimend.index.outlines import Outlines
+from wikimend.index.shards import Shard
+from wikimend.index.wiki import Wiki
+from wikimend.tables import Table, strings
+
+
+@dataclass(frozen=True)
+class Uses(Table):
+    link: Array  # a row of the batch's links
+    target: Array
+    section: Array  # a row of the outlines; ABSENT for the whole article
+    is_inward: Array  # to the page that it stands on
+    has_words: Array  # of the editor's own, unlike [[Tea#History]]
+    is_choice: Array  # in prose, where the editor chose between the article and a section for these words
+
+    @property
+    def is_open(self) -> Array:
+        """Whether it may yet be pointed at a section."""
+        return self.is_choice & (self.section == ABSENT)
+
+
+def find_uses(shard: Shard, batch: Batch, wiki: Wiki, outlines: Outlines) -> Uses:
+    catalog, links = wiki.catalog, batch.links
+    title = catalog.title_rows(links.title_key, links.variant_key)
+    target = pick(catalog.titles.article, title, ABSENT)
+    is_direct = links.fragment != ""
+    fragment = np.where(is_direct, links.fragment, pick(catalog.titles.fragment, title, ""))
+    aimed = np.flatnonzero((fragment != "") & (target != ABSENT))
+    section = np.full(len(links), ABSENT)
+    section[aimed] = outlines.resolve(target[aimed], fragment[aimed])
+    has_words = np.ones(len(links), bool)
+    has_words[is_direct] = ["#" not in label for label in labels_of(shard, batch, np.flatnonzero(is_direct))]
+    is_inward = target == catalog.rows_of(batch)[links.page]
+    is_choice = links.in_prose & has_words & ~is_inward & (is_direct | (fragment == ""))
+    is_choice &= ~pick(catalog.articles.is_disambiguation, target, False)
+    is_choice &= ~(catalog.is_disambiguation(batch) | catalog.takes_no_links(batch))[links.page]
+    has_sections = pick(np.diff(outlines.first), target) > 1
+    uses = Uses(np.arange(len(links)), target, section, is_inward, has_words, is_choice)
+    return uses.take(has_sections & ((fragment == "") | (section != ABSENT)))
+
+
+def labels_of(shard: Shard, batch: Batch, rows: Array) -> Array:
+    """The wikitext that these links show."""
+    links = batch.links
+    texts = shard.text[batch.pages.shard_row[links.page[rows]]]
+    spans = zip(texts, links.label_start[rows].tolist(), links.label_end[rows].tolist(), strict=True)
+    return strings([text[start:end] for text, start, end in spans])

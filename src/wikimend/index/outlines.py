@@ -1,0 +1,157 @@
+"""The sections of every article. Only the kinds that need this table ask for it."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from wikimend.arrays import ABSENT, Array, combine, find, hash_strings, offsets, pick, places
+from wikimend.index.batch import Batch
+from wikimend.index.build import Build
+from wikimend.index.store import Artifact
+from wikimend.index.texts import Texts
+from wikimend.index.wiki import Index, Wiki
+from wikimend.site import Site
+from wikimend.tables import Bundle, Table
+from wikimend.wikitext.anchors import anchor_of
+from wikimend.wikitext.plain import plain_text
+
+LONGEST_SOURCE = 1200  # characters of wikitext
+LONGEST_OPENING = 140  # characters shown
+_HEADING_LINE = re.compile(r"^=.*", re.MULTILINE)
+_CUT_SHORT = re.compile(r"(?:\{\{|\[\[|<ref|<!--).*")
+_LIST_MARKS = re.compile(r"^[*#:;]+", re.MULTILINE)
+_SHOWN_TEMPLATE = re.compile(r"\{\{(?!\s*(?:anchors?\s*\||[!=]\}\}))", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Outline(Table):
+    """By article, then in page order. An article's first row is its lead."""
+
+    article: Array
+    start: Array
+    end: Array  # where the next heading of any level starts
+    level: Array
+    key: Array  # of the heading's words
+    parent: Array  # a row, or ABSENT
+
+
+class Section(NamedTuple):
+    """A section as a reader meets it."""
+
+    heading: str
+    fragment: str  # what a link to it has after the #
+    opening: str
+    is_linkable: bool  # a template in the heading adds to the anchor, and we cannot tell what
+
+    def introduction(self) -> str:
+        """A reason that shows a reviewer where the link would land."""
+        return (
+            f"the section begins “{self.opening}”"
+            if self.opening
+            else "the section opens with no running text"
+        )
+
+
+@dataclass(frozen=True)
+class Outlines(Bundle):
+    sections: Outline
+    first: Array  # for each article, and one past the last
+    anchor_keys: Array  # sorted, of an article with an anchor
+    anchor_rows: Array
+    heading_keys: Array  # sorted, with repeats
+    names: Array  # every heading and anchor in UTF-8, since few are ever decoded
+    name_bounds: Array
+
+    def resolve(self, articles: Array, fragments: Sequence[str] | Array) -> Array:
+        """The section that each fragment names exactly, or ABSENT."""
+        keys = combine(hash_strings([anchor_of(fragment) for fragment in fragments]), articles)
+        return pick(self.anchor_rows, find(self.anchor_keys, keys), ABSENT)
+
+    def headings_in(self, articles: Array) -> Array:
+        return self.first[articles + 1] - self.first[articles] - 1
+
+    def uses_of(self, keys: Array) -> Array:
+        """How many of the wiki's headings have these words."""
+        return np.searchsorted(self.heading_keys, keys, "right") - np.searchsorted(self.heading_keys, keys)
+
+    def name(self, row: int) -> tuple[str, str]:
+        """A section's heading and its anchor."""
+        name = self.names[self.name_bounds[row] : self.name_bounds[row + 1]].tobytes().decode()
+        heading, _, anchor = name.partition("\n")
+        return heading, anchor
+
+    def read(self, row: int, wiki: Wiki, texts: Texts) -> Section:
+        sections = self.sections
+        text = texts.get(wiki.catalog.articles.title[sections.article[row]]) or ""
+        # A section may go straight into its first subsection.
+        has_child = row + 1 < len(sections) and sections.parent[row + 1] == row
+        span = (sections.start[row], sections.end[row + has_child])
+        return read_section(text, span, *self.name(row), wiki.site)
+
+
+def read_section(text: str, span: tuple[int, int], heading: str, anchor: str, site: Site) -> Section:
+    start, end = span
+    line, _, body = text[start : min(end, start + LONGEST_SOURCE)].partition("\n")
+    # A heading's own underscores are kept, so that the link reads like it.
+    fragment = heading if anchor_of(heading) == anchor else anchor.replace("_", " ")
+    return Section(heading, fragment, _opening(body, site), bool(heading) and not has_shown_template(line))
+
+
+def has_shown_template(heading_line: str) -> bool:
+    return _SHOWN_TEMPLATE.search(heading_line) is not None
+
+
+def outlines_of(build: Build, index: Index) -> Artifact[Outlines]:
+    return build.run("Listing sections", gather_outlines, index.pages.batches, index.wiki)
+
+
+def gather_outlines(batches: Iterable[Batch], wiki: Wiki) -> Outlines:
+    parts, names, anchors = [], [], []
+    for batch in batches:
+        parts.append(_outline(batch, wiki))
+        pairs = zip(batch.sections.heading, batch.sections.anchor, strict=True)
+        names += [f"{heading}\n{anchor}".encode(errors="replace") for heading, anchor in pairs]
+        anchors.append(hash_strings(batch.sections.anchor))
+    joined = Outline.concat(parts)
+    order = np.argsort(joined.article, kind="stable")
+    sections, names = joined.take(order), [names[row] for row in order.tolist()]
+    first = offsets(np.bincount(sections.article, minlength=len(wiki.catalog.articles)))
+    sections.parent[:] = np.where(
+        sections.parent == ABSENT, ABSENT, sections.parent + first[sections.article]
+    )
+    headed = np.flatnonzero(sections.level > 0)
+    keys = combine(np.concatenate(anchors)[order], sections.article)[headed]
+    by_key, lengths = np.argsort(keys), np.fromiter(map(len, names), np.int64, len(names))
+    blob = np.frombuffer(b"".join(names), np.uint8)
+    return Outlines(
+        sections, first, keys[by_key], headed[by_key], np.sort(sections.key), blob, offsets(lengths)
+    )
+
+
+def section_places(batch: Batch) -> Array:
+    """Each section's number within its page; the lead's is 0."""
+    return places(np.bincount(batch.sections.page, minlength=len(batch.pages)))
+
+
+def section_ends(batch: Batch) -> Array:
+    sections, pages = batch.sections, batch.pages
+    page_ends = batch.tokens.start[pages.stop_token - 1] - pages.origin
+    return np.where(np.roll(sections.level, -1) > 0, np.roll(sections.start, -1), page_ends[sections.page])
+
+
+def _outline(batch: Batch, wiki: Wiki) -> Outline:
+    """Parents count within the page as yet."""
+    own = batch.sections
+    parent = pick(section_places(batch), own.parent, ABSENT)
+    return Outline(
+        wiki.catalog.rows_of(batch)[own.page], own.start, section_ends(batch), own.level, own.key, parent
+    )
+
+
+def _opening(wikitext: str, site: Site) -> str:
+    source = _LIST_MARKS.sub("", _HEADING_LINE.sub("", wikitext)).partition("{|")[0]
+    text = _CUT_SHORT.sub("", plain_text(source, site)).strip()
+    return text if len(text) <= LONGEST_OPENING else text[: LONGEST_OPENING - 1].rstrip() + "…"
