@@ -7,7 +7,7 @@ from typing import overload
 
 import numpy as np
 
-from wikimend.arrays import ABSENT, Array, among, hash_strings
+from wikimend.arrays import ABSENT, Array, Groups, among, combine, hash_strings
 from wikimend.detectors.findings import LEAST_SCORE, Findings
 from wikimend.index.wiki import Wiki
 from wikimend.settings import Ignore
@@ -57,6 +57,7 @@ class Listing(Sequence[Suggestion]):
 def list_findings(parts: Iterable[Findings], kinds: Sequence[str], query: Query, wiki: Wiki) -> Listing:
     found = Findings.concat(_matching(part, query) for part in parts)
     found = found.take(~_is_ignored(found, query.ignore, wiki))
+    found = _one_for_each_link(found)
     order = np.lexsort((hash_strings(found.id), -found.score))
     ranks = {kind: np.flatnonzero(found.kind[order] == kind) for kind in kinds}
     listed = np.sort(np.concatenate([own[: query.limit] for own in ranks.values()]))
@@ -87,6 +88,17 @@ def _matching(found: Findings, query: Query) -> Findings:
     if query.to is not None:
         found = replace(found, score=found.score_if_asked).take(found.target == query.to)
     return found.take(found.score >= max(query.min_score, LEAST_SCORE))
+
+
+def _one_for_each_link(found: Findings) -> Findings:
+    """Where several kinds want to change the same link, the likeliest is listed and names the others."""
+    rows = np.flatnonzero([text.startswith("[[") for text in found.text])
+    rows = rows[np.lexsort((hash_strings(found.kind[rows]), -found.score[rows]))]
+    links = Groups(combine(hash_strings(found.page[rows]), found.start[rows], 0))
+    best, reasons = rows[links.first[links.of_row]], found.reasons.copy()
+    for row, winner in zip(rows[rows != best], best[rows != best], strict=True):
+        reasons[winner] += f"\nor else {found.replacement[row]} ({found.kind[row]}, {found.score[row]:.2f})"
+    return replace(found, reasons=reasons).take(~among(np.arange(len(found)), rows[rows != best]))
 
 
 def _is_ignored(found: Findings, ignore: Ignore, wiki: Wiki) -> Array:

@@ -8,7 +8,7 @@ from wikimend.site import Site
 LONGEST_TRAIL = 4
 # Unpiped, these would be read as part of the address, or shown differently.
 _CHANGES_WHEN_BARE = re.compile(r"^[:/]|^\.\./|#|%[0-9A-Fa-f]{2}")
-_UNSAFE_IN_FRAGMENT = re.compile(r"[\[\]{}|<>%&]|''")
+_UNSAFE_IN_FRAGMENT = re.compile(r"[\[\]{}|<>%]|&(?! )|''")
 
 # Editors write these after links even where they do not join, as the Friulian "ê" does not.
 _ACCENTED_LATIN = re.compile("[\u00c0-\u02af\u1e00-\u1eff]")

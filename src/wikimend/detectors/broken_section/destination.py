@@ -68,7 +68,7 @@ class Destination:
         """Those of unknown effect that open a line, as a heading must; and whether one fills a section."""
         found: dict[str, bool] = {}
         for each in self._uncertain:
-            if not each.depth and self.text[max(each.start - 1, 0) : each.start] in ("", "\n", ">"):
+            if self._opens_line(each):
                 section = bisect_right(self._starts, each.start)
                 fills = 0 < section < len(self._starts) and self._prose[section] < LEAST_PROSE
                 found[each.name] = found.get(each.name, False) or fills
@@ -81,6 +81,12 @@ class Destination:
         hatnotes = [each for each in self.page.templates if _HATNOTE.fullmatch(each.name) and not each.depth]
         named = [name for each in hatnotes for name in self._source(each).strip("{}").split("|")[1:]]
         return links + named
+
+    @cached_property
+    def embedded_titles(self) -> list[str]:
+        """First arguments of templates of unknown effect: one that names an article may show it here."""
+        calls = (self._source(each) for each in self._uncertain if self._opens_line(each))
+        return sorted({call.strip("{}").split("|")[1].strip() for call in calls if "|" in call})
 
     @cached_property
     def computed_headings(self) -> set[int]:
@@ -146,6 +152,9 @@ class Destination:
         letters = loose(dot_decoded(fragment))[:LONGEST_ANCHOR]
         ends = (part for cut in range(len(letters) + 1) for part in (letters[:cut], letters[cut:]))
         return not self._computed_parts.isdisjoint(ends)
+
+    def _opens_line(self, template: Template) -> bool:
+        return not template.depth and self.text[max(template.start - 1, 0) : template.start] in ("", "\n", ">")
 
     def _source(self, template: Template) -> str:
         return self.text[template.start : template.end]

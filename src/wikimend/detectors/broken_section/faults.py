@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wikimend.arrays import Array
+from wikimend.arrays import ABSENT, Array
 from wikimend.detectors.broken_section.destination import Destination
 from wikimend.detectors.broken_section.pointers import Pointers
 from wikimend.detectors.broken_section.repairs import SURE, Mender, Repair, Surroundings
@@ -62,6 +62,7 @@ def find_faults(shard: Shard, pointers: Pointers, wiki: Wiki, outlines: Outlines
 
 def _judge(page: Destination, fragments: dict[int, str], around: Surroundings) -> Iterator[_Fault]:
     missing = [fragment for fragment in set(fragments.values()) if not page.may_have(fragment)]
+    missing = [fragment for fragment in missing if not _may_be_embedded(page, fragment, around)]
     if not missing:
         return
     mender = Mender(page, around)
@@ -77,6 +78,11 @@ def _judge(page: Destination, fragments: dict[int, str], around: Surroundings) -
             yield _Fault(row, repair, "\n".join(reasons), "", "")
         elif not page.is_generated and not page.is_named_by_a_template(fragment):
             yield _Fault(row, repair, "\n".join(reasons), block, filling)
+
+
+def _may_be_embedded(page: Destination, fragment: str, around: Surroundings) -> bool:
+    articles = around.wiki.catalog.resolve(page.embedded_titles, page.site)
+    return bool((around.outlines.resolve(articles, [fragment] * len(articles)) != ABSENT).any())
 
 
 def _table(found: list[_Fault]) -> Faults:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
@@ -18,7 +19,7 @@ from wikimend.wikitext.titles import without_qualifier
 from wikimend.wikitext.tokens import phrase_keys
 
 NO_REPAIR = 0.5  # listed, but below every repair
-SURE = 0.85  # from here on, the repair itself shows that the link is broken
+SURE = 0.9  # from here on, the repair itself shows that the link is broken
 LEAST_LIKENESS = 0.55
 LEAST_MARGIN = 0.03
 COMMON_HEADING = 5  # articles; a neighbour has such a heading by chance
@@ -33,10 +34,20 @@ class Repair(NamedTuple):
     reason: str
 
 
-class Surroundings(NamedTuple):
+@dataclass(frozen=True)
+class Surroundings:
     wiki: Wiki
     outlines: Outlines
     texts: Texts
+
+    @cached_property
+    def subpages(self) -> dict[str, list[str]]:
+        """By their parent's title. It often links to them through a template of tabs."""
+        found: dict[str, list[str]] = {}
+        for title in self.wiki.catalog.articles.title:
+            if "/" in title:
+                found.setdefault(title.rpartition("/")[0], []).append(title)
+        return found
 
 
 class Mender:
@@ -72,11 +83,11 @@ class Mender:
     def _split_off(self, old: str) -> Iterator[Repair]:
         if title := self._neighbour_names.get(loose(old)):
             is_subpage = title.startswith(f"{self._page.title}/")
-            reason = f"it links to {title}, which has the section's name"
-            yield Repair(0.84 if is_subpage else 0.72, title, None, reason)
+            reason = f"the related article {title} has the section's name"
+            yield Repair(0.84 if is_subpage else 0.6, title, None, reason)
 
     def _moved(self, old: str) -> Iterator[Repair]:
-        wiki, outlines, texts = self._around
+        wiki, outlines, texts = self._around.wiki, self._around.outlines, self._around.texts
         key = phrase_keys([old], wiki.site)
         keys, rows = self._neighbour_sections
         rows = rows[np.searchsorted(keys, key[0]) : np.searchsorted(keys, key[0], "right")][:MOST_HOMES]
@@ -86,9 +97,9 @@ class Mender:
         is_rare = outlines.uses_of(key)[0] < COMMON_HEADING
         if len(related) == 1 or (len(homes) == 1 and is_rare):
             title = (related or titles)[0]
-            score = 0.62 + 0.12 * is_rare + 0.1 * bool(related)
+            score = 0.62 + 0.08 * is_rare + 0.16 * bool(related)
             section = outlines.read(homes[title], wiki, texts)
-            yield Repair(score, title, section, f"it links to {title}, which has that heading")
+            yield Repair(score, title, section, f"the related article {title} has that heading")
 
     def _is_offshoot(self, title: str) -> bool:
         return without_qualifier(self._page.title).casefold() in title.casefold()
@@ -102,9 +113,10 @@ class Mender:
 
     @cached_property
     def _neighbours(self) -> Array:
-        """The articles that the page links to."""
+        """The articles that the page links to, and its subpages."""
         wiki = self._around.wiki
-        articles = np.unique(wiki.catalog.resolve(sorted(set(self._page.linked_titles)), wiki.site))
+        titles = {*self._page.linked_titles, *self._around.subpages.get(self._page.title, ())}
+        articles = np.unique(wiki.catalog.resolve(sorted(titles), wiki.site))
         articles = articles[articles != ABSENT]
         listed = wiki.catalog.articles.take(articles)
         return articles[~listed.is_disambiguation & (listed.title != self._page.title)]

@@ -96,5 +96,5 @@ def suggest_sections(
     rows = Groups(options.uses.link).best(chances)
     rows = rows[options.uses.is_open[rows] & (chances[rows] >= LEAST_SCORE)]
     chosen = Chosen(options.uses.link[rows], options.section[rows], chances[rows])
-    explain = explain_choices(shard, batch, wiki, outlines, chosen, options.features.take(rows))
-    return write_findings(shard, batch, wiki, outlines, texts, chosen, explain)
+    reasons = explain_choices(shard, batch, wiki, outlines, chosen, options.features.take(rows))
+    return write_findings(shard, batch, wiki, outlines, texts, chosen, reasons)

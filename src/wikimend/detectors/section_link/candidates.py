@@ -13,7 +13,7 @@ from wikimend.index.outlines import Outlines
 from wikimend.tables import Table
 
 MOST_OF_A_TERM = 24  # sections
-MOST_OF_A_LINK = 10
+MOST_OF_A_LINK = 12
 MOST_UNDER_THE_TITLE = 3  # such a link seldom means a section
 LEAST_MERIT = 0.15
 
@@ -31,7 +31,7 @@ def find_pairs(asked: Questions, outlines: Outlines, contents: Contents, precede
     every = np.arange(len(asked))
     renamed = every[~asked.is_title]
     phrases = Clues(every, asked.at.phrase, asked.at.phrase, np.ones(len(every)))
-    anything = Clues(renamed, *np.full((2, len(renamed)), ANY_WORDS), np.ones(len(renamed)))
+    anything = Clues(every, *np.full((2, len(every)), ANY_WORDS), np.where(asked.is_title, 0.4, 1))
     in_renamed = asked.label.take(~asked.is_title[asked.label.owner])
     backlinks = Clues(renamed, asked.source_key[renamed], asked.source_key[renamed], np.ones(len(renamed)))
     hits = Pairs.concat(
@@ -41,6 +41,8 @@ def find_pairs(asked: Questions, outlines: Outlines, contents: Contents, precede
             _having(asked, asked.nearby, contents.headings, 1),
             _having(asked, asked.source, contents.headings, 1),
             _having(asked, asked.novel, contents.bodies, 1.5),
+            _having(asked, asked.nearby.take(~asked.is_title[asked.nearby.owner]), contents.bodies, 0.25),
+            _having(asked, asked.source_heading, contents.headings, 0.5),
             _having(asked, backlinks, contents.bodies, 0.5),
             _linked(asked, phrases, By.SECTION_AND_PHRASE, outlines, precedents, 3),
             _linked(asked, asked.novel, By.SECTION_AND_STEM, outlines, precedents, 1.5),

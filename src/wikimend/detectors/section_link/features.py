@@ -9,7 +9,7 @@ from wikimend.detectors.section_link.candidates import find_pairs
 from wikimend.detectors.section_link.contents import Contents
 from wikimend.detectors.section_link.matching import Columns, Matcher, match_words
 from wikimend.detectors.section_link.precedents import By, Precedents
-from wikimend.detectors.section_link.questions import Questions, unsettled
+from wikimend.detectors.section_link.questions import Clues, Questions, unsettled
 from wikimend.detectors.section_link.uses import Uses
 from wikimend.index.batch import Batch
 from wikimend.index.outlines import Outlines
@@ -47,7 +47,7 @@ def describe_options(
     of_link = _wording(asked, batch) | _link_habits(asked, precedents.counts) | _page(asked, batch, uses)
     columns = {name: values[pairs.question] for name, values in of_link.items()}
     columns |= (
-        match_words(match) | _section(match, outlines) | _section_habits(match, outlines, precedents.counts)
+        match_words(match) | _section(match, outlines) | _section_habits(match, outlines, precedents.counts) | _sentence_habits(match, precedents.counts)
     )
     return Options(asked.uses.take(pairs.question), match.section, Features.of(columns))
 
@@ -151,6 +151,28 @@ def _section_habits(match: Matcher, outlines: Outlines, counts: Tally) -> Column
         "heading_pages": pages(By.HEADING.key(heading)),
         "novel_to_heading": match.greatest(pair, novel.weight[clue] * np.log1p(like_it)),
         "topic_to_heading": pages(By.HEADING_AND_SOURCE_HEADING.key(at.heading[question], heading)),
+    }
+
+
+def _sentence_habits(match: Matcher, counts: Tally) -> Columns:
+    """How much this link's sentence is like those of other links to the section."""
+    asked, section = match.asked, match.section
+    fold = asked.at.fold[match.pairs.question]
+    _, linked = counts.without(fold, By.SECTION.key(section))
+
+    def recurring(clues: Clues, by: By) -> Array:
+        pair, clue = match.each_clue(clues)
+        _, pages = counts.without(fold[pair], by.key(clues.stem[clue], section[pair]))
+        return match.total(pair, clues.weight[clue] ** 2 * np.sqrt(pages / (linked[pair] + 1)))
+
+    nearby = recurring(asked.nearby, By.SECTION_AND_NEARBY)
+    topic = By.SECTION_AND_SOURCE_HEADING.key(asked.at.heading[match.pairs.question], section)
+    return {
+        "nearby_to_section": nearby,
+        "nearby_to_section_edge": match.edge_over_rivals(nearby),
+        "nearby_in_labels": recurring(asked.nearby, By.SECTION_AND_STEM),
+        "novel_nearby_to_section": recurring(asked.novel, By.SECTION_AND_NEARBY),
+        "topic_to_section": counts.without(fold, topic)[1],
     }
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from wikimend.arrays import ABSENT, Array, Groups, combine
 from wikimend.detectors.section_link.postings import Postings
-from wikimend.detectors.section_link.uses import Uses, labels_of
+from wikimend.detectors.section_link.uses import Uses, labels_of, words_around
 from wikimend.detectors.section_link.words import words_of
 from wikimend.index.batch import Batch
 from wikimend.index.outlines import Outlines
@@ -39,6 +39,8 @@ class By(IntEnum):
     SECTION_AND_PHRASE = auto()
     SECTION_AND_STEM = auto()
     SECTION_AND_NEIGHBOUR = auto()
+    SECTION_AND_NEARBY = auto()
+    SECTION_AND_SOURCE_HEADING = auto()
     HEADING = auto()
     HEADING_AND_STEM = auto()
     HEADING_AND_SOURCE_HEADING = auto()
@@ -111,12 +113,15 @@ def _count_sections(
     chosen = np.flatnonzero(uses.is_choice)
     words = words_of(labels_of(shard, batch, uses.link[worded]), wiki.site)
     said = worded[words.owner]
+    around, _ = words_around(shard, batch, uses.link, wiki.site)
     keyed = [
         (outward, By.SECTION.key(section[outward])),
         (inward, By.SECTION_FROM_WITHIN.key(section[inward])),
         (worded, By.SECTION_AND_PHRASE.key(at.phrase[worded], section[worded])),
         (said, By.SECTION_AND_STEM.key(words.stem, section[said])),
         *((chosen, By.SECTION_AND_NEIGHBOUR.key(w[chosen], section[chosen])) for w in (at.before, at.after)),
+        (around.owner, By.SECTION_AND_NEARBY.key(around.stem, section[around.owner])),
+        (outward, By.SECTION_AND_SOURCE_HEADING.key(at.heading[outward], section[outward])),
         (outward, By.HEADING.key(heading[outward])),
         (said, By.HEADING_AND_STEM.key(words.stem, heading[said])),
         (outward, By.HEADING_AND_SOURCE_HEADING.key(at.heading[outward], heading[outward])),

@@ -7,7 +7,7 @@ import numpy as np
 from wikimend.arrays import Array, Groups, among, combine, expand
 from wikimend.detectors.section_link.contents import Contents
 from wikimend.detectors.section_link.precedents import By, Precedents, Setting, title_phrases
-from wikimend.detectors.section_link.uses import Uses, labels_of
+from wikimend.detectors.section_link.uses import Uses, labels_of, words_around
 from wikimend.detectors.section_link.words import Letters, Words, joined_text, words_of
 from wikimend.index.batch import Batch
 from wikimend.index.shards import Shard
@@ -17,8 +17,6 @@ from wikimend.wikitext.tokens import phrase_keys
 
 SETTLED_BY = 10  # pages that link the same words to the whole article
 UNSETTLING_SHARE = 0.05
-REACH = 14  # tokens on each side, within the sentence
-HALF_WEIGHT_AT = 4  # tokens away
 MOST_WORDS = 24  # of a label, title or heading
 
 
@@ -51,7 +49,8 @@ class Questions:
         self.label = self._clues(words_of(self.labels, site))
         # The title's words are all over the article, and say nothing of which part is meant.
         self.novel = self._less(self.label, self.title)
-        self.nearby = self._less(self._less(self._nearby(shard, batch, wiki), self.title), self.label)
+        around = self._clues(*words_around(shard, batch, uses.link, site))
+        self.nearby = self._less(self._less(around, self.title), self.label)
         self.source = self._less(self._clues(words_of(batch.pages.title[self.at.page], site)), self.title)
         headings = words_of(batch.sections.heading[self.at.section], site)
         self.source_heading = self._less(self._clues(headings), self.title)
@@ -61,17 +60,6 @@ class Questions:
 
     def total(self, clues: Clues) -> Array:
         return np.bincount(clues.owner, clues.weight, len(self))
-
-    def _nearby(self, shard: Shard, batch: Batch, wiki: Wiki) -> Clues:
-        first, stop = batch.links.first[self.uses.link], batch.links.stop[self.uses.link]
-        tokens, sentence = batch.tokens, batch.layout.sentence
-        owner, at = expand(np.maximum(first - REACH, 0), np.minimum(stop + REACH, len(tokens)))
-        distance = np.maximum(first[owner] - at, at - stop[owner] + 1)
-        kept = np.flatnonzero((distance > 0) & tokens.is_word[at] & (sentence[at] == sentence[first[owner]]))
-        kept = kept[np.lexsort((distance[kept], owner[kept]))]
-        letters = Letters(joined_text(shard.text[batch.pages.shard_row]), wiki.site)
-        words = letters.words(owner[kept], tokens.start[at[kept]], tokens.end[at[kept]])
-        return self._clues(words, HALF_WEIGHT_AT / (HALF_WEIGHT_AT + distance[kept] - 1))
 
     def _clues(self, words: Words, closeness: Array | float = 1.0) -> Clues:
         clues = Clues(words.owner, words.stem, words.word, self._contents.weight(words.stem) * closeness)

@@ -5,46 +5,53 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from wikimend.arrays import Array, among, combine, offsets
-from wikimend.detectors.section_link.questions import REACH
-from wikimend.detectors.section_link.uses import labels_of
+from wikimend.detectors.section_link.uses import REACH, labels_of
 from wikimend.detectors.section_link.words import STEM_LETTERS, Letters, words_of
-from wikimend.detectors.section_link.writing import Chosen, Explain
+from wikimend.detectors.section_link.writing import Chosen
 from wikimend.index.batch import Batch
-from wikimend.index.outlines import Outlines, Section
+from wikimend.index.outlines import Outlines
 from wikimend.index.shards import Shard
 from wikimend.index.wiki import Wiki
 from wikimend.learning.features import Features
 from wikimend.site import Site
-from wikimend.wikitext.plain import plain_text
 
 MOST_SHOWN = 6  # words
 MOSTLY = 0.75
+_MOST_ALIKE = "of the article's sections, this one has most in common with the sentence"
 
 
 def explain_choices(
     shard: Shard, batch: Batch, wiki: Wiki, outlines: Outlines, chosen: Chosen, features: Features
-) -> Explain:
+) -> list[list[str]]:
+    matches = matching_words(shard, batch, wiki, outlines, chosen)
+    facts = (dict(zip(features.names, row, strict=True)) for row in features.values.tolist())
+    return [
+        [*words, *_of_text(own), *_of_precedents(own)] or [_MOST_ALIKE]
+        for words, own in zip(matches, facts, strict=True)
+    ]
+
+
+def matching_words(
+    shard: Shard, batch: Batch, wiki: Wiki, outlines: Outlines, chosen: Chosen
+) -> list[list[str]]:
+    """For each link, up to two reasons: which words of the heading it has, and which its sentence has."""
     headings = [outlines.name(row)[0] for row in chosen.section.tolist()]
     in_label = _matching(labels_of(shard, batch, chosen.link).tolist(), headings, wiki.site)
     in_sentence = _matching(_sentences(shard, batch, chosen.link), headings, wiki.site)
-
-    def explain(row: int, label: str, _: Section) -> list[str]:
-        facts = dict(zip(features.names, features.values[row].tolist(), strict=True))
-        nearby = [word for word in in_sentence[row] if word not in in_label[row]]
-        words = plain_text(label, wiki.site)
-        reasons = [*_of_words(in_label[row], nearby, words, facts), *_of_precedents(facts)]
-        return reasons or ["of the article's sections, this one has most in common with the sentence"]
-
-    return explain
+    return [list(_of_words(*found)) for found in zip(in_label, in_sentence, strict=True)]
 
 
-def _of_words(in_label: list[str], nearby: list[str], words: str, facts: dict[str, float]) -> Iterator[str]:
+def _of_words(in_label: list[str], in_sentence: list[str]) -> Iterator[str]:
     if in_label:
-        yield f"the link's words match the heading's {_quoted(in_label)}"
-    elif facts["novel_in_body"] >= MOSTLY:
-        yield f"the section's text matches “{words}”"
-    if nearby and facts["nearby_in_heading"]:
-        yield f"the sentence around it matches the heading's {_quoted(nearby)}"
+        yield f"the link's words match {_quoted(in_label)} in the heading"
+    nearby = [word for word in in_sentence if word not in in_label and (len(word) > 3 or not word.isascii())]
+    if nearby:
+        yield f"its sentence matches {_quoted(nearby)} in the heading"
+
+
+def _of_text(facts: dict[str, float]) -> Iterator[str]:
+    if facts["novel_in_body"] >= MOSTLY > facts["novel_share_in_heading"]:
+        yield "the link's words stand in the section's text"
     if facts["source_in_heading"] >= MOSTLY:
         yield "the heading names this page"
     elif facts["links_back"]:

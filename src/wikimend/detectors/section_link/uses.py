@@ -4,12 +4,17 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wikimend.arrays import ABSENT, Array, pick
+from wikimend.arrays import ABSENT, Array, expand, pick
+from wikimend.detectors.section_link.words import Letters, Words, joined_text
 from wikimend.index.batch import Batch
 from wikimend.index.outlines import Outlines
 from wikimend.index.shards import Shard
 from wikimend.index.wiki import Wiki
+from wikimend.site import Site
 from wikimend.tables import Table, strings
+
+REACH = 14  # tokens on each side, within the sentence
+HALF_WEIGHT_AT = 4  # tokens away
 
 
 @dataclass(frozen=True)
@@ -53,3 +58,16 @@ def labels_of(shard: Shard, batch: Batch, rows: Array) -> Array:
     texts = shard.text[batch.pages.shard_row[links.page[rows]]]
     spans = zip(texts, links.label_start[rows].tolist(), links.label_end[rows].tolist(), strict=True)
     return strings([text[start:end] for text, start, end in spans])
+
+
+def words_around(shard: Shard, batch: Batch, rows: Array, site: Site) -> tuple[Words, Array]:
+    """The words of these links' sentences, the nearest first, and how close each is from 0 to 1."""
+    first, stop = batch.links.first[rows], batch.links.stop[rows]
+    tokens, sentence = batch.tokens, batch.layout.sentence
+    owner, at = expand(np.maximum(first - REACH, 0), np.minimum(stop + REACH, len(tokens)))
+    distance = np.maximum(first[owner] - at, at - stop[owner] + 1)
+    kept = np.flatnonzero((distance > 0) & tokens.is_word[at] & (sentence[at] == sentence[first[owner]]))
+    kept = kept[np.lexsort((distance[kept], owner[kept]))]
+    letters = Letters(joined_text(shard.text[batch.pages.shard_row]), site)
+    words = letters.words(owner[kept], tokens.start[at[kept]], tokens.end[at[kept]])
+    return words, HALF_WEIGHT_AT / (HALF_WEIGHT_AT + distance[kept] - 1)

@@ -1,6 +1,6 @@
 """Turns chosen sections into findings. Both methods end here."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +9,7 @@ from wikimend.arrays import Array, Groups, combine
 from wikimend.detectors.findings import Changes, Findings
 from wikimend.detectors.section_link.uses import labels_of
 from wikimend.index.batch import Batch
-from wikimend.index.outlines import Outlines, Section
+from wikimend.index.outlines import Outlines
 from wikimend.index.shards import Shard
 from wikimend.index.texts import Texts
 from wikimend.index.wiki import Wiki
@@ -25,11 +25,14 @@ class Chosen(NamedTuple):
     score: Array
 
 
-Explain = Callable[[int, str, Section], Sequence[str]]  # from a row of the chosen, its label and its section
-
-
 def write_findings(
-    shard: Shard, batch: Batch, wiki: Wiki, outlines: Outlines, texts: Texts, chosen: Chosen, explain: Explain
+    shard: Shard,
+    batch: Batch,
+    wiki: Wiki,
+    outlines: Outlines,
+    texts: Texts,
+    chosen: Chosen,
+    reasons: Sequence[Sequence[str]],
 ) -> Findings:
     read = {row: outlines.read(row, wiki, texts) for row in np.unique(chosen.section).tolist()}
     kept = np.flatnonzero([read[row].is_linkable for row in chosen.section.tolist()])
@@ -48,7 +51,7 @@ def write_findings(
         replacement=[piped_link(title, each.fragment, label) for _, title, label, each in rows],
         score=score,
         score_if_asked=score,
-        reasons=[[*explain(row, label, each), each.introduction()] for row, _, label, each in rows],
+        reasons=[[*reasons[row], each.introduction()] for row, _, _, each in rows],
         nth=Groups(same_words).ranks(),
     )
     return Findings.of(SECTION_LINK, shard, batch, changes)
