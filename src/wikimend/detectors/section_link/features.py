@@ -62,6 +62,7 @@ def _wording(asked: Questions, batch: Batch) -> Columns:
         "novel_weight": novel,
         "title_said": ratio(label - novel, asked.total(asked.title)),
         "is_capital": batch.tokens.is_capital[first],
+        "in_prose": asked.uses.in_prose,
         "in_list": batch.layout.in_list[first],
         "nearby_words": np.bincount(asked.nearby.owner, minlength=len(asked)),
         "has_section_sign": np.array(["§" in text or "&sect;" in text for text in asked.labels], bool),

@@ -24,12 +24,13 @@ class Uses(Table):
     section: Array  # a row of the outlines; ABSENT for the whole article
     is_inward: Array  # to the page that it stands on
     has_words: Array  # of the editor's own, unlike [[Tea#History]]
-    is_choice: Array  # in prose, where the editor chose between the article and a section for these words
+    in_prose: Array
+    is_choice: Array  # where the editor chose between the article and a section for these words
 
     @property
     def is_open(self) -> Array:
         """Whether it may yet be pointed at a section."""
-        return self.is_choice & (self.section == ABSENT)
+        return self.is_choice & self.in_prose & (self.section == ABSENT)
 
 
 def find_uses(shard: Shard, batch: Batch, wiki: Wiki, outlines: Outlines) -> Uses:
@@ -44,11 +45,12 @@ def find_uses(shard: Shard, batch: Batch, wiki: Wiki, outlines: Outlines) -> Use
     has_words = np.ones(len(links), bool)
     has_words[is_direct] = ["#" not in label for label in labels_of(shard, batch, np.flatnonzero(is_direct))]
     is_inward = target == catalog.rows_of(batch)[links.page]
-    is_choice = links.in_prose & has_words & ~is_inward & (is_direct | (fragment == ""))
+    # Links in tables and templates get no suggestions, but those with words of their own can teach.
+    is_choice = (links.in_prose | links.piped) & has_words & ~is_inward & (is_direct | (fragment == ""))
     is_choice &= ~pick(catalog.articles.is_disambiguation, target, False)
     is_choice &= ~(catalog.is_disambiguation(batch) | catalog.takes_no_links(batch))[links.page]
     has_sections = pick(np.diff(outlines.first), target) > 1
-    uses = Uses(np.arange(len(links)), target, section, is_inward, has_words, is_choice)
+    uses = Uses(np.arange(len(links)), target, section, is_inward, has_words, links.in_prose, is_choice)
     return uses.take(has_sections & ((fragment == "") | (section != ABSENT)))
 
 

@@ -40,7 +40,7 @@ def describe_scopes(
     language: Language,
     library: Library,
 ) -> Scopes:
-    uses = uses.take(uses.is_choice)
+    uses = uses.take(uses.is_choice & uses.in_prose)
     source = batch.section_of(batch.links.first[uses.link])
     cases = Groups(combine(source, uses.target, 0))  # links from one section to one article are alike
     source, target = source[cases.first], uses.target[cases.first]
