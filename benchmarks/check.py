@@ -23,7 +23,7 @@ from wikimend.sources.dump import open_dump
 
 # In yardsticks. Reading and indexing are part of the first share, so every run has that.
 BASE_SHARE = 0.5
-SHARES = {"missing-link": 0.0}
+SHARES = {"missing-link": 0.0, "section-link": 0.15, "broken-section": 0.05}
 SLACK = 2
 MOST_BYTES = 2e9
 

@@ -10,6 +10,7 @@ import argparse
 import re
 import tempfile
 from collections import Counter, defaultdict
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -59,7 +60,9 @@ class Dump:
             text = self.texts[title]
             headings = scan(text, self.site, title).headings
             ends = [*(heading.start for heading in headings[1:]), len(text)]
-            self._sections[title] = {h.text: shingles(text[h.end : end]) for h, end in zip(headings, ends, strict=False)}
+            self._sections[title] = {
+                h.text: shingles(text[h.end : end]) for h, end in zip(headings, ends, strict=False)
+            }
         return self._sections[title]
 
     def linked(self, title: str) -> list[str]:
@@ -69,7 +72,7 @@ class Dump:
 
 def shingles(text: str) -> Shingles:
     words = re.findall(r"[^\W\d_]+", text.casefold())
-    return frozenset(zip(words, words[1:], strict=False))
+    return frozenset(pairwise(words))
 
 
 def closest(text: Shingles, homes: list[str], dump: Dump) -> tuple[float, str, str]:
@@ -103,7 +106,11 @@ def check(changes: list[Change], new: Dump) -> dict[int, Suggestion]:
     """What is suggested for the link to each old heading."""
     text = "\n\n".join(piped_link(c.title, c.heading, f"link {n}") for n, c in enumerate(changes))
     with tempfile.TemporaryDirectory() as folder:
-        write_dump(dump := Path(folder, "wiki.xml"), new.site, [*new.pages, Page(0, MAIN, LINKING_PAGE, None, 1, "", text)])
+        write_dump(
+            dump := Path(folder, "wiki.xml"),
+            new.site,
+            [*new.pages, Page(0, MAIN, LINKING_PAGE, None, 1, "", text)],
+        )
         found = Workspace(Path(folder, "data")).check(dump, only="broken-section", page=LINKING_PAGE, jobs=1)
         return {int(each.text.removesuffix("]]").rpartition(" ")[2]): each for each in found}
 
@@ -131,7 +138,9 @@ def main() -> None:
         if arguments.show and result != "right":
             print(result, *change, *((each.score, each.target, each.section) if each else ()), sep=" | ")
     for sort, counts in sorted(outcomes.items()):
-        print(f"{sort}: {counts.total()} changes,", ", ".join(f"{n} {name}" for name, n in counts.most_common()))
+        print(
+            f"{sort}: {counts.total()} changes,", ", ".join(f"{n} {name}" for name, n in counts.most_common())
+        )
 
 
 if __name__ == "__main__":

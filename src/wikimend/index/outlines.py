@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wikimend.arrays import ABSENT, Array, combine, find, hash_strings, offsets, pick, places
+from wikimend.arrays import ABSENT, Array, combine, expand, find, hash_strings, offsets, pick, places
 from wikimend.index.batch import Batch
 from wikimend.index.build import Build
 from wikimend.index.store import Artifact
@@ -72,6 +72,10 @@ class Outlines(Bundle):
 
     def headings_in(self, articles: Array) -> Array:
         return self.first[articles + 1] - self.first[articles] - 1
+
+    def rows_of(self, articles: Array) -> Array:
+        """Their sections, less the leads."""
+        return expand(self.first[articles] + 1, self.first[articles + 1])[1]
 
     def uses_of(self, keys: Array) -> Array:
         """How many of the wiki's headings have these words."""

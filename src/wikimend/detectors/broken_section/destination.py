@@ -21,12 +21,16 @@ _BUILT_IN = re.compile(
 )
 _FOOTNOTE = re.compile(r"cite_(?:note|ref)-")
 _FROM_CITATION = re.compile(r"CITEREF|FOOTNOTE|(?:endnote|ref|cnote|fn)_|Reference-")
-_HTML_ANCHOR = re.compile(r"<h([1-6])\b[^<>]*+>([^\n]{0,500}?)</h\1|<a\s+name\s*=\s*[\"']?([^\"'<>]++)", re.I)
+_HTML_ANCHOR = re.compile(
+    r"<h([1-6])\b[^<>]*+>([^\n]{0,500}?)</h\1|<a\s+name\s*=\s*[\"']?([^\"'<>]++)", re.IGNORECASE
+)
 _TAB = re.compile(r"(?:<tabber[^<>]*+>|\|-\|)\s*+([^=\n<|]{1,200})=", re.IGNORECASE)
 _ARGUMENTS = (re.compile(r"[|\n{}]|=+"), re.compile(r"[|\n{}=;]"))
 _NUMBERED = re.compile(r"_\d+$")
 # Wikis in many languages keep these names. They point to other articles, and add no anchors.
-_HATNOTE = re.compile(r"Main(?: article)?|See ?also|Further|Details|About|For|Distinguish|Related", re.I)
+_HATNOTE = re.compile(
+    r"Main(?: article)?|See ?also|Further|Details|About|For|Distinguish|Related", re.IGNORECASE
+)
 LEAST_PROSE = 100  # characters; a section with fewer is made by its templates
 LONGEST_ANCHOR = 200
 
@@ -154,7 +158,11 @@ class Destination:
         return not self._computed_parts.isdisjoint(ends)
 
     def _opens_line(self, template: Template) -> bool:
-        return not template.depth and self.text[max(template.start - 1, 0) : template.start] in ("", "\n", ">")
+        return not template.depth and self.text[max(template.start - 1, 0) : template.start] in (
+            "",
+            "\n",
+            ">",
+        )
 
     def _source(self, template: Template) -> str:
         return self.text[template.start : template.end]

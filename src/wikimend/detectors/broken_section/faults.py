@@ -17,6 +17,7 @@ from wikimend.index.shards import Shard
 from wikimend.index.texts import Texts
 from wikimend.index.wiki import Wiki
 from wikimend.tables import Table, strings
+from wikimend.wikitext.anchors import anchor_of
 
 
 @dataclass(frozen=True)
@@ -29,7 +30,7 @@ class Faults(Table):
     heading: Array  # "" for the whole article
     fragment: Array
     reasons: Array  # one a line
-    # What might yet supply the fragment, one a line: templates that open a line, and those that fill a section.
+    # What might yet supply the fragment, one a line: templates that open a line, or fill a section.
     block_templates: Array
     filling_templates: Array
 
@@ -50,7 +51,9 @@ def find_faults(shard: Shard, pointers: Pointers, wiki: Wiki, outlines: Outlines
         return shard.title[source] if is_inward else wiki.catalog.articles.title[pointers.target[row]]
 
     found: list[_Fault] = []
-    for title, group in groupby(sorted(np.flatnonzero(~pointers.names_heading), key=title_of), title_of):
+    for title, group in groupby(
+        sorted(np.flatnonzero(~pointers.names_heading).tolist(), key=title_of), title_of
+    ):
         rows = list(group)
         # A draft is not among the wiki's texts.
         is_inward = pointers.is_inward[rows[0]]
@@ -62,7 +65,7 @@ def find_faults(shard: Shard, pointers: Pointers, wiki: Wiki, outlines: Outlines
 
 def _judge(page: Destination, fragments: dict[int, str], around: Surroundings) -> Iterator[_Fault]:
     missing = [fragment for fragment in set(fragments.values()) if not page.may_have(fragment)]
-    missing = [fragment for fragment in missing if not _may_be_embedded(page, fragment, around)]
+    missing = _not_embedded(missing, page, around) if missing else []
     if not missing:
         return
     mender = Mender(page, around)
@@ -80,9 +83,12 @@ def _judge(page: Destination, fragments: dict[int, str], around: Surroundings) -
             yield _Fault(row, repair, "\n".join(reasons), block, filling)
 
 
-def _may_be_embedded(page: Destination, fragment: str, around: Surroundings) -> bool:
-    articles = around.wiki.catalog.resolve(page.embedded_titles, page.site)
-    return bool((around.outlines.resolve(articles, [fragment] * len(articles)) != ABSENT).any())
+def _not_embedded(fragments: list[str], page: Destination, around: Surroundings) -> list[str]:
+    """Leaves out the headings of articles that a template may show within this one."""
+    outlines, articles = around.outlines, around.wiki.catalog.resolve(page.embedded_titles, page.site)
+    rows = outlines.rows_of(np.unique(articles[articles != ABSENT]))
+    anchors = {outlines.name(row)[1] for row in rows.tolist()}
+    return [fragment for fragment in fragments if anchor_of(fragment) not in anchors]
 
 
 def _table(found: list[_Fault]) -> Faults:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wikimend.arrays import ABSENT, Array, expand
+from wikimend.arrays import ABSENT, Array
 from wikimend.detectors.broken_section.destination import Destination
 from wikimend.detectors.broken_section.likeness import Headings
 from wikimend.detectors.broken_section.spelling import dot_decoded, loose
@@ -132,6 +132,6 @@ class Mender:
     def _neighbour_sections(self) -> tuple[Array, Array]:
         """The sorted keys of their headings, and the rows."""
         outlines = self._around.outlines
-        _, rows = expand(outlines.first[self._neighbours] + 1, outlines.first[self._neighbours + 1])
+        rows = outlines.rows_of(self._neighbours)
         rows = rows[np.argsort(outlines.sections.key[rows], kind="stable")]
         return outlines.sections.key[rows], rows

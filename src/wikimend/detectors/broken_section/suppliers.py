@@ -11,9 +11,11 @@ from wikimend.wikitext.titles import resolve_relative
 
 DEEPEST = 8  # transclusions within transclusions
 # Parser functions and tags that bring in other pages, or whatever a program writes.
-GENERATOR = re.compile(r"\{\{\s*#(?:invoke|lst[xh]?|section(?:-[xh])?|dpl|ask|cargo_query)\s*:|<dpl\b", re.I)
+GENERATOR = re.compile(
+    r"\{\{\s*#(?:invoke|lst[xh]?|section(?:-[xh])?|dpl|ask|cargo_query)\s*:|<dpl\b", re.IGNORECASE
+)
 _COMPUTED_ANCHOR = re.compile(
-    r"""(?:^==|\|\s*==|<h[1-6]\b).*\{\{|\bid\s*=\s*["']?[^"'\s<>]*\{\{""", re.M | re.I
+    r"""(?:^==|\|\s*==|<h[1-6]\b).*\{\{|\bid\s*=\s*["']?[^"'\s<>]*\{\{""", re.MULTILINE | re.IGNORECASE
 )
 _LOOSE_HEADING = re.compile(r"(?<!=)={2,6}([^=\n{}]++)={2,6}")  # also where a parser function holds it
 

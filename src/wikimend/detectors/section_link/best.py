@@ -92,7 +92,7 @@ def suggest_sections(
     texts: Texts,
     panels: Iterable[Trees],
 ) -> Findings:
-    chances = model.predict(batch, options, panels)
+    chances = model.allow_for_editors(model.predict(batch, options, panels), options.features)
     rows = Groups(options.uses.link).best(chances)
     rows = rows[options.uses.is_open[rows] & (chances[rows] >= LEAST_SCORE)]
     chosen = Chosen(options.uses.link[rows], options.section[rows], chances[rows])

@@ -31,7 +31,8 @@ def find_pairs(asked: Questions, outlines: Outlines, contents: Contents, precede
     every = np.arange(len(asked))
     renamed = every[~asked.is_title]
     phrases = Clues(every, asked.at.phrase, asked.at.phrase, np.ones(len(every)))
-    anything = Clues(every, *np.full((2, len(every)), ANY_WORDS), np.where(asked.is_title, 0.4, 1))
+    any_words = np.full(len(every), ANY_WORDS)
+    anything = Clues(every, any_words, any_words, np.where(asked.is_title, 0.4, 1))
     in_renamed = asked.label.take(~asked.is_title[asked.label.owner])
     backlinks = Clues(renamed, asked.source_key[renamed], asked.source_key[renamed], np.ones(len(renamed)))
     hits = Pairs.concat(

@@ -47,7 +47,10 @@ def describe_options(
     of_link = _wording(asked, batch) | _link_habits(asked, precedents.counts) | _page(asked, batch, uses)
     columns = {name: values[pairs.question] for name, values in of_link.items()}
     columns |= (
-        match_words(match) | _section(match, outlines) | _section_habits(match, outlines, precedents.counts) | _sentence_habits(match, precedents.counts)
+        match_words(match)
+        | _section(match, outlines)
+        | _section_habits(match, outlines, precedents.counts)
+        | _sentence_habits(match, precedents.counts)
     )
     return Options(asked.uses.take(pairs.question), match.section, Features.of(columns))
 

@@ -60,7 +60,16 @@ class Matcher:
 
 def match_words(match: Matcher) -> Columns:
     columns = _in_heading(match) | _in_body(match) | _heading_said(match)
-    contested = ("novel_in_heading", "label_in_heading", "novel_marks_body", "heading_in_label", "merit", "nearby_marks_body", "heading_in_sentence", "novel_in_body")
+    contested = (
+        "novel_in_heading",
+        "label_in_heading",
+        "novel_marks_body",
+        "heading_in_label",
+        "merit",
+        "nearby_marks_body",
+        "heading_in_sentence",
+        "novel_in_body",
+    )
     columns["merit"] = match.pairs.merit
     return columns | {
         f"{name}_edge": match.edge_over_rivals(np.nan_to_num(columns[name])) for name in contested

@@ -9,8 +9,9 @@ import numpy as np
 from wikimend.arrays import ABSENT, Array, Groups, chance, combine
 from wikimend.detectors.section_link.features import Options
 from wikimend.index.batch import Batch
+from wikimend.learning.calibration import log_odds, logistic
 from wikimend.learning.choosing import fit_chooser, shares
-from wikimend.learning.features import Examples
+from wikimend.learning.features import Examples, Features
 from wikimend.learning.trees import Trees
 
 STARTER = Path(__file__).parent / "starter" / "chooser.ubj"
@@ -29,7 +30,8 @@ OPTIONS = {
     "colsample_bytree": 0.4,
     "max_bin": 32,
 }
-_RISING = (
+# By how a feature's name ends: more of it may only raise a section's chance, or only lower it.
+_MATCHES = (
     "_in_heading",
     "_in_body",
     "_in_opening",
@@ -38,16 +40,8 @@ _RISING = (
     "_in_sentence",
     "_in_anything",
 )
-_RISING += (
-    "_marks_heading",
-    "_marks_body",
-    "_habit",
-    "_to_section",
-    "_to_heading",
-    "_share",
-    "_edge",
-    "is_heading",
-)
+_HABITS = ("_habit", "_to_section", "_to_heading", "_share")
+_RISING = (*_MATCHES, *_HABITS, "_marks_heading", "_marks_body", "_edge", "is_heading")
 _FALLING = ("same_to_whole", "is_redirect_title", "heading_unsaid", "novel_in_lead", "novel_opens_lead")
 
 
@@ -95,3 +89,26 @@ def predict(batch: Batch, options: Options, panels: Iterable[Trees]) -> Array:
     for panel, trees in enumerate(panels):
         margins[own_panel == panel] = trees.predict(options.features.take(own_panel == panel))
     return shares(margins, options.uses.link)
+
+
+def allow_for_editors(chances: Array, features: Features) -> Array:
+    """The model reads each link as if nobody had aimed it yet, but an editor did choose the whole article.
+
+    That choice is likely an oversight where the words spell the section out, and seldom where only the
+    model's feeling for the wiki speaks for it. The constants come from reading lists for unaltered wikis.
+    """
+
+    def known(name: str) -> Array:
+        return np.nan_to_num(features[name])
+
+    plainness = np.max(
+        [
+            known("heading_in_sentence") * np.sqrt(known("novel_share_in_heading")),
+            known("own_heading_in_label") * known("label_in_heading"),
+            np.minimum(known("same_to_section") / 2, 1) * known("same_to_section_share"),
+            known("redirects_to_section") > 0,
+        ],
+        axis=0,
+    )
+    repeats_title = known("heading_is_title") > 0.99
+    return logistic(0.7 * log_odds(chances) - 1.6 + 1.3 * plainness - 1.5 * repeats_title)

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wikimend.arrays import Array, Groups, among, combine, expand
+from wikimend.arrays import Array, Groups, among, combine
 from wikimend.detectors.section_link.contents import Contents
 from wikimend.detectors.section_link.precedents import By, Precedents, Setting, title_phrases
 from wikimend.detectors.section_link.uses import Uses, labels_of, words_around
-from wikimend.detectors.section_link.words import Letters, Words, joined_text, words_of
+from wikimend.detectors.section_link.words import Words, words_of
 from wikimend.index.batch import Batch
 from wikimend.index.shards import Shard
 from wikimend.index.wiki import Wiki

@@ -1,0 +1,101 @@
+"""Rebuilds the starter model of `section-link`, or measures it on wikis left out.
+
+    python scripts/train_section_starter.py DUMP...             writes the model into the package
+    python scripts/train_section_starter.py --measure DUMP...   leaves out each wiki in turn; writes nothing
+
+The starter serves wikis with few section links. So it learns from links described as such a wiki would
+describe them: with the precedents of only a few pages. It is trees over counts and ratios, with no text.
+"""
+
+import argparse
+import tempfile
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from wikimend.arrays import Groups, chance, combine
+from wikimend.detectors.section_link import best, model
+from wikimend.detectors.section_link.features import describe_options
+from wikimend.detectors.section_link.precedents import count_precedents, gather_precedents
+from wikimend.detectors.section_link.uses import find_uses
+from wikimend.index.build import local_build
+from wikimend.index.shards import Source, read_dump
+from wikimend.index.store import Store
+from wikimend.index.wiki import build_index
+from wikimend.learning.choosing import shares
+from wikimend.learning.features import Examples
+from wikimend.learning.trees import Trees
+from wikimend.progress import Progress
+from wikimend.settings import Settings
+
+KNOWN_SHARES = (0.0, 0.1)  # of the pages, whose links count as precedents
+# Blunter than a wiki's own model, so that it carries over.
+OPTIONS = model.OPTIONS | {"min_child_weight": 5, "reg_lambda": 30}
+
+
+def examples_of(dump: Path, folder: Path) -> list[Examples]:
+    """One set for each share of known pages."""
+    store = Store(folder)
+    read_dump(dump, folder / "dump", Progress())
+    with local_build(store, Progress(), jobs=1) as build:
+        index = build_index(build, Source.load(folder / "dump"), Settings())
+        evidence = best.Evidence.gather(build, index)
+    wiki, outlines, contents = index.wiki.load(), evidence.outlines.load(), evidence.contents.load()
+    pages = zip(index.pages.shards, index.pages.batches, strict=True)
+    parts = [(shard, batch, find_uses(shard, batch, wiki, outlines)) for shard, batch in pages]
+    sets = []
+    for share in KNOWN_SHARES:
+        known = [(s, b, u.take(chance(b.pages.key[b.links.page[u.link]], 7) < share)) for s, b, u in parts]
+        precedents = gather_precedents([count_precedents(*k, wiki, outlines) for k in known], wiki, outlines)
+        drawn = [
+            model.draw_examples(
+                batch, describe_options(shard, batch, uses, wiki, outlines, contents, precedents)
+            )
+            for shard, batch, uses in parts
+        ]
+        sets.append(model.gather_examples(drawn))
+    return sets
+
+
+def fit(wikis: list[list[Examples]]) -> Trees:
+    sets = [each for wiki in wikis for each in wiki]
+    apart = [replace(each, key=combine(each.key, number)) for number, each in enumerate(sets)]
+    return model.fit(Examples.sample(apart, sum(map(len, sets))), OPTIONS)
+
+
+def measure(trees: Trees, examples: Examples) -> str:
+    """Against the sections that editors chose. Recall is of those that are candidates at all."""
+    chances = shares(trees.predict(examples.features), examples.key)
+    rows = Groups(examples.key).best(chances)
+    rows = rows[np.argsort(-chances[rows])]
+    hits, shown, answers = (
+        np.cumsum(examples.label[rows]),
+        np.cumsum(examples.weight[rows]),
+        examples.label.sum(),
+    )
+    is_listed = model.allow_for_editors(chances, examples.features)[rows] >= 0.5
+    right = examples.label[rows][is_listed].sum()
+    precision, recall = right / max(examples.weight[rows][is_listed].sum(), 1), right / answers
+    best_f1 = (2 * hits / (shown + answers)).max()
+    return f"links {answers}  precision {precision:.2f}  recall {recall:.2f}  best F1 {best_f1:.2f}"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("dumps", nargs="+", type=Path)
+    parser.add_argument("--measure", action="store_true")
+    arguments = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder:
+        wikis = {path: examples_of(path, Path(folder, str(n))) for n, path in enumerate(arguments.dumps)}
+    if not arguments.measure:
+        fit(list(wikis.values())).save(model.STARTER)
+        return
+    for path, sets in wikis.items():
+        trees = fit([wikis[other] for other in wikis if other != path])
+        for share, examples in zip(KNOWN_SHARES, sets, strict=True):
+            print(f"{path.name}, {share:.0%} of pages known:", measure(trees, examples), flush=True)
+
+
+if __name__ == "__main__":
+    main()
