@@ -46,7 +46,7 @@ def seconds(kind: str, sections: int) -> float:
     with tempfile.TemporaryDirectory() as folder:
         write_dump(dump := Path(folder, "wiki.xml"), SITE, pages(sections))
         began = time.process_time()
-        found = Workspace(Path(folder, "data")).check(dump, only=kind, jobs=1)
+        found = Workspace(Path(folder, "data")).check(dump, only=kind, min_score=0, jobs=1)
         spent = time.process_time() - began
         links = sections * LINKS_A_SECTION
         print(f"{kind}: {sections:,} sections, {links:,} links, {len(found):,} listed, {spent:.1f} CPU s")

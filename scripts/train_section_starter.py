@@ -30,6 +30,8 @@ from wikimend.progress import Progress
 from wikimend.settings import Settings
 
 KNOWN_SHARES = (0.0, 0.1)  # of the pages, whose links count as precedents
+# A small wiki's articles are all short, which should not count against their sections.
+OF_SIZE = ("offset", "length", "depth_in_page", "headings", "place", "target_pages", "rivals", "level")
 # Blunter than a wiki's own model, so that it carries over.
 OPTIONS = model.OPTIONS | {"min_child_weight": 5, "reg_lambda": 30}
 
@@ -61,7 +63,9 @@ def examples_of(dump: Path, folder: Path) -> list[Examples]:
 def fit(wikis: list[list[Examples]]) -> Trees:
     sets = [each for wiki in wikis for each in wiki]
     apart = [replace(each, key=combine(each.key, number)) for number, each in enumerate(sets)]
-    return model.fit(Examples.sample(apart, sum(map(len, sets))), OPTIONS)
+    examples = Examples.sample(apart, sum(map(len, sets)))
+    names = [name for name in examples.features.names if name not in OF_SIZE]
+    return model.fit(replace(examples, features=examples.features.only(names)), OPTIONS)
 
 
 def measure(trees: Trees, examples: Examples) -> str:

@@ -11,7 +11,8 @@ import pyarrow as pa
 from wikimend.index.shards import Shard, shard_of
 from wikimend.index.store import Artifact, Parts
 
-_REMEMBERED = 64  # pages
+_OPEN_SHARDS = 64
+_REMEMBERED_PAGES = 64
 
 
 @dataclass(frozen=True)
@@ -31,11 +32,17 @@ class TextFiles:
 class Texts:
     def __init__(self, shards: Sequence[Path]) -> None:
         self._shards = shards
-        self.get = lru_cache(_REMEMBERED)(self._read)
+        self._open = lru_cache(_OPEN_SHARDS)(_open_shard)
+        self.get = lru_cache(_REMEMBERED_PAGES)(self._read)
 
     def _read(self, title: str) -> str | None:
         """None if the dump lacks the page. A template's title has its prefix."""
-        path = self._shards[shard_of(title, len(self._shards))]
-        pages = pa.ipc.open_file(pa.memory_map(str(path))).get_batch(0)
-        row = pages["title"].index(title).as_py()
-        return None if row < 0 else pages["text"][row].as_py()
+        rows, texts = self._open(self._shards[shard_of(title, len(self._shards))])
+        return texts[rows[title]].as_py() if title in rows else None
+
+
+def _open_shard(path: Path) -> tuple[dict[str, int], pa.Array]:
+    with pa.memory_map(str(path)) as file:  # the texts stay mapped, but hold no file open
+        pages = pa.ipc.open_file(file).get_batch(0)
+    titles = pages["title"].to_numpy(zero_copy_only=False)
+    return dict(zip(titles, range(len(titles)), strict=True)), pages["text"]
