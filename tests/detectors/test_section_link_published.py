@@ -109,7 +109,7 @@ def test_the_whole_method(tmp_path, monkeypatch):
     assert slip.replacement == "[[Survey#On gamma|more]]"
     assert len(found) < 10
     for draft, sections in ((pages["Slip"], ["On gamma"]), ("", [])):
-        drafted = workspace.suggest(draft, "Draft", only="section-link", method="published", min_score=0)
+        drafted = workspace.suggest(draft, "Slip", only="section-link", method="published")
         assert [each.section for each in drafted] == sections
     monkeypatch.setattr(shards, "SHARD_BYTES", 20_000)
     assert check(tmp_path / "many", pages)[1] == found
