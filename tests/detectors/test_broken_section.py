@@ -33,6 +33,7 @@ ANCHORED = {
     "Transcluded": article("One", lead="{{:Heading}}"),
     "Transcluded unseen": article("One", lead="{{:Not in the dump}}"),
     "Embedded": article("One", lead="{{Excerpt|Heading}}"),
+    "Embedded id": article("One", lead="{{Excerpt|Span}}"),
     "Module": article("One", lead="{{#invoke:List|all}}"),
     "Template in heading": article("{{Name}}", "Two"),
     "Template for a body": "Lead.\n== One ==\n{{Unknown list}}\n" + article("Two"),

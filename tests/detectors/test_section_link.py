@@ -1,6 +1,9 @@
 """`section-link`, the default method: with the starter model, and with a wiki's own."""
 
 import random
+import re
+from html import unescape
+from urllib.parse import unquote
 
 import numpy as np
 import pytest
@@ -192,3 +195,20 @@ def test_postings_agree_with_counting():
 
 def test_options_share_their_chance_with_none():
     assert shares(np.log([1, 2, 3]), np.array([7, 7, 8])) == pytest.approx([1 / 4, 2 / 4, 3 / 4])
+
+
+def test_mediawiki_resolves_the_anchors(mediawiki, tmp_path):
+    headings = [
+        "Q&A [old]",
+        "''Fifty'' 50%25",
+        "<code>snake_case</code> {x}",
+        "Tom &amp; [[Jerry|friends]]",
+        "Café",
+    ]
+    text = "".join(f"== {heading} ==\nWords.\n" for heading in headings) + "__NOTOC__"
+    labels = ["old Q&A", "fifty", "snake case", "Tom and friends", "café"]
+    mended = SmallWiki(tmp_path, {"Odd": text}).mend(" ".join(f"[[Odd|{x}]]" for x in labels), only=KIND)
+    html = mediawiki.render(text + mended.replace("[[Odd#", "[[#"), "Odd")
+    fragments = {unquote(unescape(each)) for each in re.findall(r'href="#([^"]*)"', html)}
+    assert len(fragments) == len(headings)
+    assert fragments <= set(map(unescape, re.findall(r' id="([^"]*)"', html)))

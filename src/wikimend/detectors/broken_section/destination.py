@@ -41,10 +41,14 @@ class Destination:
         self.page, self._suppliers = scan(text, site, title), suppliers
         self._starts = [heading.start for heading in self.page.headings]
 
+    def has(self, fragment: str) -> bool:
+        """Whether the page's own text makes this anchor."""
+        return anchor_of(fragment) in self._anchors
+
     def may_have(self, fragment: str) -> bool:
         """Whether the fragment works, or there is a particular reason to think that it might."""
         anchor = anchor_of(fragment)
-        if anchor in self._anchors or _BUILT_IN.fullmatch(anchor):
+        if self.has(fragment) or _BUILT_IN.fullmatch(anchor):
             return True
         if _FOOTNOTE.match(anchor) and "<ref" in self.text:
             return True

@@ -17,7 +17,8 @@ from wikimend.index.shards import Shard
 from wikimend.index.texts import Texts
 from wikimend.index.wiki import Wiki
 from wikimend.tables import Table, strings
-from wikimend.wikitext.anchors import anchor_of
+
+MOST_EMBEDDED = 100  # articles looked into for one page
 
 
 @dataclass(frozen=True)
@@ -44,7 +45,7 @@ class _Fault(NamedTuple):
 
 
 def find_faults(shard: Shard, pointers: Pointers, wiki: Wiki, outlines: Outlines, texts: Texts) -> Faults:
-    around, suppliers = Surroundings(wiki, outlines, texts), Suppliers(texts, wiki.site)
+    around = Surroundings(wiki, outlines, texts, Suppliers(texts, wiki.site))
 
     def title_of(row: int) -> str:
         is_inward, source = pointers.is_inward[row], pointers.shard_row[row]
@@ -58,7 +59,7 @@ def find_faults(shard: Shard, pointers: Pointers, wiki: Wiki, outlines: Outlines
         # A draft is not among the wiki's texts.
         is_inward = pointers.is_inward[rows[0]]
         text = shard.text[pointers.shard_row[rows[0]]] if is_inward else texts.get(title) or ""
-        page = Destination(title, text, wiki.site, suppliers)
+        page = Destination(title, text, wiki.site, around.suppliers)
         found += _judge(page, {row: pointers.fragment[row] for row in rows}, around)
     return _table(sorted(found, key=lambda fault: fault.pointer))
 
@@ -84,11 +85,16 @@ def _judge(page: Destination, fragments: dict[int, str], around: Surroundings) -
 
 
 def _not_embedded(fragments: list[str], page: Destination, around: Surroundings) -> list[str]:
-    """Leaves out the headings of articles that a template may show within this one."""
-    outlines, articles = around.outlines, around.wiki.catalog.resolve(page.embedded_titles, page.site)
-    rows = outlines.rows_of(np.unique(articles[articles != ABSENT]))
-    anchors = {outlines.name(row)[1] for row in rows.tolist()}
-    return [fragment for fragment in fragments if anchor_of(fragment) not in anchors]
+    """Leaves out the anchors of articles that a template may show within this one."""
+    catalog = around.wiki.catalog
+    articles = catalog.resolve(page.embedded_titles, page.site)
+    for title in catalog.articles.title[np.unique(articles[articles != ABSENT])[:MOST_EMBEDDED]]:
+        text = around.texts.get(title) or ""
+        spaced = text.replace("_", " ")
+        if any(fragment in spaced for fragment in fragments):  # most are only named, and need no scan
+            embedded = Destination(title, text, page.site, around.suppliers)
+            fragments = [fragment for fragment in fragments if not embedded.has(fragment)]
+    return fragments
 
 
 def _table(found: list[_Fault]) -> Faults:

@@ -12,6 +12,7 @@ from wikimend.arrays import ABSENT, Array
 from wikimend.detectors.broken_section.destination import Destination
 from wikimend.detectors.broken_section.likeness import Headings
 from wikimend.detectors.broken_section.spelling import dot_decoded, loose
+from wikimend.detectors.broken_section.suppliers import Suppliers
 from wikimend.index.outlines import Outlines, Section, read_section
 from wikimend.index.texts import Texts
 from wikimend.index.wiki import Wiki
@@ -39,6 +40,7 @@ class Surroundings:
     wiki: Wiki
     outlines: Outlines
     texts: Texts
+    suppliers: Suppliers
 
     @cached_property
     def subpages(self) -> dict[str, list[str]]:
