@@ -94,7 +94,7 @@ def test_filters_rebuild_nothing(checked, found):
     for flags, expected in [
         ({"page": best.page.replace(" ", "_")}, [each for each in found if each.page == best.page]),
         ({"min_score": found[9].score}, [each for each in found if each.score >= found[9].score]),
-        ({"limit": 3}, found[:3]),
+        ({"limit": 3, "only": best.kind}, [each for each in found if each.kind == best.kind][:3]),
     ]:
         assert checked.check(**flags) == expected
         assert checked.progress.steps == {}
