@@ -8,6 +8,8 @@ from wikimend.errors import WikimendError
 
 MISSING_LINK = "missing-link"
 WRONG_LINK = "wrong-link"
+SECTION_LINK = "section-link"
+BROKEN_SECTION = "broken-section"
 FIELDS = (
     "id",
     "kind",

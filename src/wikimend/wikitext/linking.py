@@ -8,7 +8,7 @@ from wikimend.site import Site
 LONGEST_TRAIL = 4
 # Unpiped, these would be read as part of the address, or shown differently.
 _CHANGES_WHEN_BARE = re.compile(r"^[:/]|^\.\./|#|%[0-9A-Fa-f]{2}")
-_UNSAFE_IN_FRAGMENT = re.compile(r"[\[\]{}|<>%&]|''")
+_UNSAFE_IN_FRAGMENT = re.compile(r"[\[\]{}|<>%]|&(?! )|''")
 
 # Editors write these after links even where they do not join, as the Friulian "ê" does not.
 _ACCENTED_LATIN = re.compile("[\u00c0-\u02af\u1e00-\u1eff]")
@@ -34,9 +34,14 @@ def bare_links(words: str, site: Site, seen_trail_letters: str) -> list[BareLink
 
 
 def piped_link(title: str, fragment: str, words: str) -> str:
+    return f"[[{address(title, fragment)}|{words}]]"
+
+
+def address(title: str, fragment: str) -> str:
+    """What stands before a link's bar."""
     colon = ":" if title.startswith("/") else ""  # or it might mean a subpage
     escaped = _UNSAFE_IN_FRAGMENT.sub(lambda match: "".join(f"&#{ord(c)};" for c in match[0]), fragment)
-    return f"[[{colon}{title}{'#' if fragment else ''}{escaped}|{words}]]"
+    return f"{colon}{title}{'#' if fragment else ''}{escaped}"
 
 
 def _joins(trail: str, site: Site, seen_letters: str) -> bool:

@@ -1,0 +1,48 @@
+"""Any page's wikitext by its title, without loading the rest of its shard."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+from typing import Self
+
+import pyarrow as pa
+
+from wikimend.index.shards import Shard, shard_of
+from wikimend.index.store import Artifact, Parts
+
+_OPEN_SHARDS = 64
+_REMEMBERED_PAGES = 64
+
+
+@dataclass(frozen=True)
+class TextFiles:
+    """As a stage's input it arrives as `Texts`."""
+
+    shards: Sequence[Artifact[Shard]]
+
+    @classmethod
+    def of(cls, shards: Parts[Shard]) -> Self:
+        return cls([shard for shard in shards.artifacts if isinstance(shard, Artifact)])
+
+    def load(self) -> "Texts":
+        return Texts([shard.path for shard in self.shards])
+
+
+class Texts:
+    def __init__(self, shards: Sequence[Path]) -> None:
+        self._shards = shards
+        self._open = lru_cache(_OPEN_SHARDS)(_open_shard)
+        self.get = lru_cache(_REMEMBERED_PAGES)(self._read)
+
+    def _read(self, title: str) -> str | None:
+        """None if the dump lacks the page. A template's title has its prefix."""
+        rows, texts = self._open(self._shards[shard_of(title, len(self._shards))])
+        return texts[rows[title]].as_py() if title in rows else None
+
+
+def _open_shard(path: Path) -> tuple[dict[str, int], pa.Array]:
+    with pa.memory_map(str(path)) as file:  # the texts stay mapped, but hold no file open
+        pages = pa.ipc.open_file(file).get_batch(0)
+    titles = pages["title"].to_numpy(zero_copy_only=False)
+    return dict(zip(titles, range(len(titles)), strict=True)), pages["text"]
