@@ -35,6 +35,7 @@ class Shard(Table):
     revision: Array
     timestamp: Array
     text: Array
+    former_text: Array
 
     @classmethod
     def of(cls, pages: Sequence[Page]) -> Self:
@@ -47,6 +48,7 @@ class Shard(Table):
             revision=np.array([page.revision for page in pages], np.int64),
             timestamp=strings([page.timestamp for page in pages]),
             text=strings([page.text for page in pages]),
+            former_text=strings([page.former_text for page in pages]),
         )
 
     def newest_of_each(self) -> Self:
@@ -100,7 +102,7 @@ def _spill(pages: Iterable[Page], folder: Path, shards: int) -> None:
         buffers, size = defaultdict(list), 0
         for page in remaining:
             buffers[shard_of(page.title, shards)].append(page)
-            size += len(page.text)
+            size += len(page.text) + len(page.former_text)
             if size > BUFFERED_CHARACTERS:
                 break
         if not buffers:

@@ -13,3 +13,4 @@ class Page(NamedTuple):
     revision: int
     timestamp: str
     text: str
+    former_text: str = ""  # of a redirect in a history dump: the article that it last was

@@ -1,6 +1,6 @@
 """MediaWiki's export XML, schemas 0.3 to 0.11, fed in chunks.
 
-No tree is built, so a page with a long history takes the memory of two revisions.
+No tree is built, so a page with a long history takes the memory of three revisions.
 """
 
 import re
@@ -20,6 +20,7 @@ _MISTAKEN_FILES = (
 )
 # Before content models, these pages were code by their title alone.
 _CODE_NAMESPACES, _CODE_SUFFIXES = (2, 8), (".css", ".js")
+_REDIRECT = re.compile(r"\s*[#＃][^\s\[]{1,40}\s*:?\s*\[\[")  # in any language
 
 
 class _Revision(NamedTuple):
@@ -42,6 +43,7 @@ class ExportParser:
         self._prefixes: dict[str, int] = {}
         self._seen_stub = self._seen_text = False
         self._newest: _Revision | None = None
+        self._newest_article: _Revision | None = None
         # For each open element, the text of its finished children by name.
         self._fields: list[dict[str, str]] = []
         self._attributes: dict[str, str] = {}
@@ -122,20 +124,32 @@ class ExportParser:
             fields.get("timestamp", ""), int(fields.get("id") or 0), fields.get("model"), fields.get("text")
         )
         # Imports put old revisions late in a history, and give them high ids.
-        if self._newest is None or revision[:2] >= self._newest[:2]:
-            self._newest = revision
+        self._newest = _newer(revision, self._newest)
+        if revision.text and not _REDIRECT.match(revision.text):
+            self._newest_article = _newer(revision, self._newest_article)
 
     def _end_page(self, fields: dict[str, str]) -> None:
         self._settle_site({})
         revision, self._newest = self._newest, None
+        article, self._newest_article = self._newest_article, None
         title = fields.get("title")
         if not title or revision is None or revision.text is None:
             return
         namespace = int(fields["ns"]) if fields.get("ns") else self._namespace_of(title)
         if _is_wikitext(revision.model, namespace, title):
             page_id, redirect = int(fields.get("id") or 0), fields.get("redirect")
+            former = article.text if article and article is not revision and revision.text else None
             self.pages.append(
-                Page(page_id, namespace, title, redirect, revision.id, revision.timestamp, revision.text)
+                Page(
+                    page_id,
+                    namespace,
+                    title,
+                    redirect,
+                    revision.id,
+                    revision.timestamp,
+                    revision.text,
+                    former or "",
+                )
             )
 
     def _namespace_of(self, title: str) -> int:
@@ -166,6 +180,10 @@ class ExportParser:
 
     def _fail(self, problem: str, cause: Exception | None = None) -> NoReturn:
         raise InputError(f"{self._source} {problem}") from cause
+
+
+def _newer(revision: _Revision, other: _Revision | None) -> _Revision:
+    return revision if other is None or revision[:2] >= other[:2] else other
 
 
 def _is_wikitext(model: str | None, namespace: int, title: str) -> bool:
