@@ -3,10 +3,12 @@
 import hashlib
 from collections.abc import Iterable
 from dataclasses import dataclass
+from enum import StrEnum
 
 from wikimend.errors import WikimendError
 
 MISSING_LINK = "missing-link"
+MERGE = "merge"
 FIELDS = (
     "id",
     "kind",
@@ -22,6 +24,15 @@ FIELDS = (
 )
 
 
+class Ground(StrEnum):
+    """Wikipedia's four reasons for a merge."""
+
+    DUPLICATE = "duplicate"
+    OVERLAP = "overlap"
+    TOO_SHORT = "too short"
+    CONTEXT = "needs context"
+
+
 class TextMovedError(WikimendError):
     """The page no longer reads as it did when the suggestion was made."""
 
@@ -33,14 +44,15 @@ class Suggestion:
     page: str
     target: str
     section: str | None
-    start: int  # in code points
-    end: int
-    text: str
-    replacement: str
+    start: int | None  # in code points; None for a merge, as are the next three
+    end: int | None
+    text: str | None
+    replacement: str | None
     score: float
     reasons: tuple[str, ...]
     before: str  # the wikitext of its sentence, up to `start`
     after: str  # and from `end`
+    ground: Ground | None = None  # of a merge
 
     def to_dict(self) -> dict[str, object]:
         """The fields that the JSON Lines format has."""
@@ -52,10 +64,21 @@ def suggestion_id(kind: str, page: int | str, target: str, section: str = "", nt
     return hashlib.blake2b(f"{kind}\n{page}\n{target}\n{section}\n{nth}".encode(), digest_size=6).hexdigest()
 
 
+def merge_id(one: int | str, other: int | str) -> str:
+    """The same whichever page survives. Each is its id where it has one."""
+    first, second = sorted((str(one), str(other)))
+    return suggestion_id(MERGE, first, second)
+
+
 def apply_suggestions(text: str, suggestions: Iterable[Suggestion]) -> str:
-    """Make the changes in one page's wikitext. Refuses all if one has moved, or if two overlap."""
+    """Make the changes in one page's wikitext. Refuses all if one has moved, or if two overlap.
+
+    A merge is for a person to carry out, and changes nothing here.
+    """
     pieces, done = [], 0
-    for each in sorted(suggestions, key=lambda suggestion: suggestion.start):
+    for each in sorted(suggestions, key=lambda suggestion: suggestion.start or 0):
+        if each.start is None or each.end is None or each.text is None or each.replacement is None:
+            continue
         if each.start < done:
             raise TextMovedError(f"Suggestion {each.id} overlaps another. Apply only one of them.")
         if not text.startswith(each.before + each.text + each.after, each.start - len(each.before)):

@@ -67,11 +67,17 @@ def _table_row(each: Suggestion) -> str:
         f"{each.score:.2f}",
         _link(each.page),
         _link(destination(each)),
-        f"{_inert(each.before.lstrip())}<ins><b>{_inert(each.replacement)}</b></ins>{_inert(each.after)}",
+        _change(each),
         "<br>".join(map(_inert, each.reasons)),
         f"<code>{each.id}</code>",
     )
     return f"|-\n| {' || '.join(cells)}\n"
+
+
+def _change(each: Suggestion) -> str:
+    if each.replacement is None:
+        return f"Merge: {each.ground}"
+    return f"{_inert(each.before.lstrip())}<ins><b>{_inert(each.replacement)}</b></ins>{_inert(each.after)}"
 
 
 def _link(title: str) -> str:

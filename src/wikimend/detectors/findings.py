@@ -9,7 +9,7 @@ import numpy as np
 from wikimend.arrays import Array
 from wikimend.index.batch import Batch
 from wikimend.index.shards import Shard
-from wikimend.suggestion import Suggestion, suggestion_id
+from wikimend.suggestion import MERGE, Ground, Suggestion, merge_id, suggestion_id
 from wikimend.tables import Table, strings
 from wikimend.wikitext.tokens import Shape
 
@@ -34,6 +34,18 @@ class Changes(NamedTuple):
     nth: Array  # which one it is among a page's changes of the same kind, target and section
 
 
+class Merges(NamedTuple):
+    """A row for each pair of whole pages."""
+
+    page: Array  # titles
+    page_id: Array
+    target: Array
+    target_id: Array
+    score: Array
+    ground: Sequence[str]
+    reasons: Sequence[Sequence[str]]
+
+
 @dataclass(frozen=True)
 class Findings(Table):
     id: Array
@@ -51,6 +63,7 @@ class Findings(Table):
     before: Array
     after: Array
     headings: Array  # of the sections that it stands in, one a line
+    ground: Array  # of a merge, else ""
 
     @classmethod
     def of(cls, kind: str, shard: Shard, batch: Batch, changes: Changes) -> Self:
@@ -90,23 +103,46 @@ class Findings(Table):
             before=cut(opening, changes.start),
             after=cut(changes.end, closing),
             headings=strings(["\n".join(batch.headings_over(section)) for section in sections])[section_of],
+            ground=strings([""] * len(page)),
+        )
+
+    @classmethod
+    def of_merges(cls, merges: Merges) -> Self:
+        size, score = len(merges.page), merges.score.astype(np.float64).round(4)
+        blank, zeros = strings([""] * size), np.zeros(size, np.int64)
+        pairs = zip(
+            merges.page_id.tolist(), merges.page, merges.target_id.tolist(), merges.target, strict=True
+        )
+        return cls(
+            id=strings([merge_id(n or page, m or target) for n, page, m, target in pairs]),
+            kind=strings([MERGE] * size),
+            page=merges.page,
+            target=merges.target,
+            score=score,
+            score_if_asked=score,
+            reasons=strings(["\n".join(reasons) for reasons in merges.reasons]),
+            ground=strings([str(ground) for ground in merges.ground]),
+            **dict.fromkeys(("start", "end"), zeros),
+            **dict.fromkeys(("section", "text", "replacement", "before", "after", "headings"), blank),
         )
 
     def suggestion(self, row: int) -> Suggestion:
+        is_edit = self.kind[row] != MERGE
         return Suggestion(
             id=self.id[row],
             kind=self.kind[row],
             page=self.page[row],
             target=self.target[row],
             section=self.section[row] or None,
-            start=int(self.start[row]),
-            end=int(self.end[row]),
-            text=self.text[row],
-            replacement=self.replacement[row],
+            start=int(self.start[row]) if is_edit else None,
+            end=int(self.end[row]) if is_edit else None,
+            text=self.text[row] if is_edit else None,
+            replacement=self.replacement[row] if is_edit else None,
             score=float(self.score[row]),
             reasons=tuple(self.reasons[row].split("\n")),
             before=self.before[row],
             after=self.after[row],
+            ground=None if is_edit else Ground(self.ground[row]),
         )
 
 
