@@ -11,7 +11,7 @@ from wikimend.arrays import ABSENT, Array, among, hash_strings
 from wikimend.detectors.findings import LEAST_SCORE, Findings
 from wikimend.index.wiki import Wiki
 from wikimend.settings import Ignore
-from wikimend.suggestion import Suggestion
+from wikimend.suggestion import MERGE, Suggestion
 from wikimend.tables import strings
 from wikimend.wikitext.tokens import phrase_keys
 
@@ -83,7 +83,9 @@ def with_line_ends_of(draft: str, found: Findings) -> Findings:
 
 def _matching(found: Findings, query: Query) -> Findings:
     if query.page is not None:
-        found = found.take(found.page == query.page)
+        found = found.take(
+            (found.page == query.page) | ((found.kind == MERGE) & (found.target == query.page))
+        )
     if query.to is not None:
         found = replace(found, score=found.score_if_asked).take(found.target == query.to)
     return found.take(found.score >= max(query.min_score, LEAST_SCORE))
