@@ -45,6 +45,12 @@ class Disambiguation:
 
 
 @dataclass(frozen=True)
+class Merge:
+    tags: Texts = ()
+    vector_files: Texts = ()
+
+
+@dataclass(frozen=True)
 class Settings:
     version: Version = VERSION
     min_score: Share = 0.5
@@ -53,6 +59,7 @@ class Settings:
     link_dates: Flag = False
     ignore: Ignore = Ignore()
     disambiguation: Disambiguation = Disambiguation()
+    merge: Merge = Merge()
 
 
 # The table headers are live, so that uncommenting a single key is enough.
@@ -86,6 +93,12 @@ TEMPLATE = """\
 #templates = []
 # Categories that do the same.
 #categories = []
+
+[merge]
+# For the published method: templates that propose a merge, beyond those that wikimend knows.
+#tags = []
+# For the published method: word2vec or GloVe files, to combine with the wiki's own vectors.
+#vector_files = []
 """
 
 

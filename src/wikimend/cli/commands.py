@@ -92,7 +92,7 @@ def suggest(
     method: options.Method = None,
     output: options.Output = Format.TEXT,
 ) -> None:
-    """Suggest links for a draft, by what the last check learned."""
+    """Suggest links for a draft, and warn if its subject already has an article."""
     text = _read_draft(file)
     with _opened(folder) as workspace:
         listing = workspace.suggest(text, title, only=only, min_score=min_score, limit=limit, method=method)

@@ -8,9 +8,10 @@ from rich.console import Console
 from rich.text import Text
 
 from wikimend.cli.safety import printable
-from wikimend.cli.wording import KINDS, destination, share_shown
+from wikimend.cli.side_by_side import compared
+from wikimend.cli.wording import DUPLICATES, FOLD_INS, KINDS, destination, share_shown
 from wikimend.cli.wrapping import wrap
-from wikimend.suggestion import Suggestion
+from wikimend.suggestion import MERGE, Ground, Suggestion
 
 if TYPE_CHECKING:
     from wikimend.explanation import Explanation
@@ -27,17 +28,33 @@ def show_listing(console: Console, listing: "Listing", limit: int | None) -> Non
         shown = listing.of_kind(kind)[: SHOWN if limit is None else limit]
         count = share_shown(len(shown), total) if total else "none found"
         _show(console, [Text.assemble((KINDS[kind].heading, "bold"), f": {count}"), Text()])
-        for suggestion in shown:
-            _show(console, [*_card(suggestion, _width(console)), Text()])
+        for subheading, group in _groups(kind, shown):
+            if subheading and group:
+                _show(console, [Text(subheading, "underline"), Text()])
+            for suggestion in group:
+                _show(console, [*_card(suggestion, _width(console)), Text()])
+
+
+def _groups(kind: str, shown: list[Suggestion]) -> Iterator[tuple[str, list[Suggestion]]]:
+    if kind == MERGE:
+        yield DUPLICATES, [each for each in shown if each.ground == Ground.DUPLICATE]
+        yield FOLD_INS, [each for each in shown if each.ground != Ground.DUPLICATE]
+    else:
+        yield "", shown
 
 
 def show_explanation(console: Console, explanation: "Explanation") -> None:
     width = _width(console)
     _show(console, _card(explanation.suggestion, width))
-    for heading, lines in _evidence(explanation):
-        if lines:
-            _show(console, [Text(), Text(heading, "bold")])
-            _show(console, _indented(row for line in lines for row in wrap(_safe(line), width)))
+    parts = [
+        (heading, [row for line in lines for row in wrap(_safe(line), width)])
+        for heading, lines in _evidence(explanation)
+    ]
+    if explanation.comparison:
+        parts += compared(explanation.suggestion, explanation.comparison, width)
+    for heading, rows in parts:
+        if rows:
+            _show(console, [Text(), Text(heading, "bold"), *_indented(rows)])
 
 
 def _evidence(explanation: "Explanation") -> Iterator[tuple[str, list[str]]]:
@@ -70,6 +87,8 @@ def _headline(suggestion: Suggestion, width: int) -> list[Text]:
 
 def _sentence(suggestion: Suggestion, width: int) -> Iterator[Text]:
     """The wikitext as it would be. Carets point out the change where colour cannot."""
+    if suggestion.replacement is None:
+        return
     before, change = _safe(suggestion.before.lstrip()), _safe(suggestion.replacement, CHANGE)
     sentence = Text.assemble(before, change, _safe(suggestion.after))
     for line in wrap(sentence, width, range(len(before), len(before) + len(change))):

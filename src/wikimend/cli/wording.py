@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from wikimend.suggestion import MISSING_LINK, Suggestion
+from wikimend.suggestion import MERGE, MISSING_LINK, Suggestion
 
 
 class Wording(NamedTuple):
@@ -12,7 +12,9 @@ class Wording(NamedTuple):
 
 KINDS = {
     MISSING_LINK: Wording("Missing links", "→"),
+    MERGE: Wording("Merges", "into"),
 }
+DUPLICATES, FOLD_INS = "Duplicates", "Pages to fold into a broader one"
 
 
 def destination(suggestion: Suggestion) -> str:

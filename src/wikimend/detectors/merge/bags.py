@@ -1,0 +1,201 @@
+"""Weighted sets of hashed terms, a row for each page, and a search over them that is never quadratic."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+from scipy import sparse
+
+from wikimend.arrays import ABSENT, Array, expand, find, offsets, pick, places, run_starts
+from wikimend.tables import Bundle
+
+_TERM_BITS, _ROW_BITS = 39, 24  # room for 16 million pages
+_TERM_MASK = 2**_TERM_BITS - 1
+
+
+def as_terms(keys: Array) -> Array:
+    return keys.astype(np.int64) & _TERM_MASK
+
+
+@dataclass(frozen=True)
+class Bags(Bundle):
+    cells: Array  # sorted; the row in the high bits, the term in the low ones
+    weight: Array
+    first: Array  # for each row, and one past the last
+
+    @classmethod
+    def count(cls, rows: Array, keys: Array, size: int) -> Self:
+        """How often each row has each key."""
+        cells, counts = np.unique(_cells(rows, as_terms(keys)), return_counts=True)
+        return cls._of(cells, counts, size)
+
+    @classmethod
+    def stack(cls, parts: Iterable[Self]) -> Self:
+        listed = list(parts)
+        sizes = np.concatenate([part.sizes for part in listed])
+        return cls._laid_out(
+            np.concatenate([part.term for part in listed]),
+            np.concatenate([part.weight for part in listed]),
+            sizes,
+        )
+
+    @cached_property
+    def row(self) -> Array:
+        return self.cells >> _TERM_BITS
+
+    @cached_property
+    def term(self) -> Array:
+        return self.cells & _TERM_MASK
+
+    @cached_property
+    def sizes(self) -> Array:
+        return np.diff(self.first)
+
+    def totals(self, values: Array) -> Array:
+        return np.bincount(self.row, values, len(self.sizes))
+
+    def take(self, rows: Array) -> Self:
+        _, at = self.entries(rows)
+        return self._laid_out(self.cells[at] & _TERM_MASK, self.weight[at], self.sizes[rows])
+
+    def only(self, entries: Array) -> Self:
+        return self._of(self.cells[entries], self.weight[entries], len(self.sizes))
+
+    def heaviest(self, most: int) -> Self:
+        return self.only(_heaviest(self.row, self.weight, most))
+
+    def weighted(self, weight: Array) -> Self:
+        return replace(self, weight=weight.astype(np.float32))
+
+    def flat(self) -> Self:
+        return self.weighted(np.ones(len(self.weight)))
+
+    def as_unit_vectors(self) -> Self:
+        return self.weighted(self.weight / np.sqrt(self.totals(self.weight**2))[self.row])
+
+    def as_shares(self) -> Self:
+        return self.weighted(self.weight / self.totals(self.weight)[self.row])
+
+    def entries(self, rows: Array) -> tuple[Array, Array]:
+        """Pairs of a position among the rows and one of that row's entries."""
+        return expand(self.first[rows], self.first[rows + 1])
+
+    def get(self, rows: Array, keys: Array) -> Array:
+        """Quickest with the rows in order, which keeps the searches in the processor's cache."""
+        if not len(self.cells):
+            return np.zeros(len(rows), np.float32)
+        cells = _cells(rows, as_terms(keys))
+        at = np.searchsorted(self.cells[:-1], cells)
+        return self.weight[at] * (self.cells[at] == cells)
+
+    def dot(self, rows: Array, other: Self, other_rows: Array) -> Array:
+        """Pair by pair. It costs as much as both rows are long."""
+        if not len(rows):
+            return np.zeros(0, np.float32)
+        return self._matrix[rows].multiply(other._matrix[other_rows]).sum(axis=1)
+
+    def found_in(self, rows: Array, other: Self, other_rows: Array) -> Array:
+        """The same product, at a cost that does not depend on the length of the other rows."""
+        pair, at = self.entries(rows)
+        return np.bincount(pair, self.weight[at] * other.get(other_rows[pair], self.cells[at]), len(rows))
+
+    @cached_property
+    def _matrix(self) -> sparse.csr_array:
+        return sparse.csr_array((self.weight, self.term, self.first), (len(self.sizes), _TERM_MASK + 1))
+
+    @classmethod
+    def _of(cls, cells: Array, weight: Array, size: int) -> Self:
+        first = np.searchsorted(cells, np.arange(size + 1) << _TERM_BITS)
+        return cls(cells, weight.astype(np.float32), first)
+
+    @classmethod
+    def _laid_out(cls, terms: Array, weight: Array, sizes: Array) -> Self:
+        return cls(_cells(np.repeat(np.arange(len(sizes)), sizes), terms), weight, offsets(sizes))
+
+
+@dataclass(frozen=True)
+class Frequencies(Bundle):
+    """On how many pages each term stands."""
+
+    terms: Array  # sorted
+    pages_with: Array
+    pages: int
+
+    @classmethod
+    def of(cls, parts: Iterable[Bags]) -> Self:
+        listed = list(parts)
+        terms, counts = np.unique(np.concatenate([part.term for part in listed]), return_counts=True)
+        return cls(terms, counts.astype(np.int32), sum(len(part.sizes) for part in listed))
+
+    def __call__(self, keys: Array) -> Array:
+        return pick(self.pages_with, find(self.terms, as_terms(keys)))
+
+    def rarity(self, pages_with: Array) -> Array:
+        """The inverse document frequency, which is never 0."""
+        return np.log((self.pages + 2) / np.maximum(pages_with, 1))
+
+
+@dataclass(frozen=True)
+class Postings(Bundle):
+    """For each term, the few pages on which it weighs most. That bounds the cost of a query."""
+
+    terms: Array  # sorted
+    first: Array
+    page: Array
+    weight: Array
+    pages: int
+
+    @classmethod
+    def of(cls, bags: Bags, most: int) -> Self:
+        order = np.argsort((bags.term << _ROW_BITS) | bags.row)
+        terms = bags.term[order]
+        starts = run_starts(terms)
+        kept = order[_heaviest(np.cumsum(starts), bags.weight[order], most)]
+        first = offsets(np.minimum(np.diff(np.flatnonzero(starts), append=len(terms)), most))
+        return cls(terms[starts], first, bags.row[kept], bags.weight[kept], len(bags.sizes))
+
+    def scores(self, queries: Bags, rows: Array, pages: Array) -> Array:
+        """How well each of these queries matches the page beside it."""
+        products = self._products(queries)
+        products.sort_indices()
+        found = products.tocoo()
+        return pick(found.data, find(_cells(found.row, found.col), _cells(rows, pages)))
+
+    def _products(self, queries: Bags) -> sparse.csr_array:
+        """A row for each query and a column for each page."""
+        at = find(self.terms, queries.term)
+        known, at = queries.only(at != ABSENT), at[at != ABSENT]
+        starts, stops = self.first[at], self.first[at + 1]
+        _, listed = expand(starts, stops)
+        hits = (self.weight[listed], self.page[listed], offsets(stops - starts))
+        asked = sparse.csr_array((known.weight, np.arange(len(at)), known.first), (len(known.sizes), len(at)))
+        return asked @ sparse.csr_array(hits, (len(at), self.pages))
+
+    def search(self, queries: Bags, most: int) -> tuple[Array, Array]:
+        """Pairs of a query's row and one of the pages that match it best."""
+        found = self._products(queries).tocoo()
+        kept = _heaviest(found.row, found.data, most)
+        return found.row[kept].astype(np.int64), found.col[kept].astype(np.int64)
+
+
+def _heaviest(rows: Array, weights: Array, most: int) -> Array:
+    """`top_of_each` for rows in order and positive weights, with one plain sort: several times quicker."""
+    sizes = np.bincount(rows)
+    lightness = ~weights.astype(np.float32).view(np.uint32)  # positive floats are in the order of their bits
+    ordered = np.sort((rows.astype(np.int64) << 32) | lightness)
+    bounds, is_long = offsets(sizes)[:-1], sizes > most
+    cut = np.full(len(sizes), 2**32 - 1, np.uint32)
+    cut[is_long] = ordered[bounds[is_long] + most - 1].astype(np.uint32)
+    near = np.flatnonzero(lightness <= cut[rows])
+    ties = lightness[near] == cut[rows[near]]
+    room = most - np.bincount(rows[near[~ties]], minlength=len(sizes))
+    tied_rows = rows[near[ties]]
+    kept = ~ties
+    kept[ties] = places(np.bincount(tied_rows)) < room[tied_rows]
+    return near[kept]
+
+
+def _cells(rows: Array, terms: Array) -> Array:
+    return (rows.astype(np.int64) << _TERM_BITS) | terms

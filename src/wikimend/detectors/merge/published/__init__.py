@@ -1,0 +1,5 @@
+"""MSBMP, "Multimodal Similarity-Based Merge Prediction"."""
+
+from wikimend.detectors.merge.published.method import learn
+
+__all__ = ["learn"]

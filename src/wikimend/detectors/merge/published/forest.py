@@ -1,0 +1,60 @@
+"""The random forest, and the examples that it learns from."""
+
+import numpy as np
+
+from wikimend.arrays import Array, hash_strings
+from wikimend.detectors.merge.published.features import describe_pairs
+from wikimend.detectors.merge.published.labels import Course
+from wikimend.detectors.merge.published.sketches import Search, Sketches
+from wikimend.index.wiki import Wiki
+from wikimend.learning.features import Examples, Features
+from wikimend.learning.trees import Trees
+
+# With squared error, one round and no shrinkage, XGBoost averages its trees' shares of positives as a
+# forest does. Unlike scikit-learn's, its model can be stored without a pickle.
+FOREST = {
+    "objective": "reg:squarederror",
+    "num_parallel_tree": 100,
+    "subsample": 0.632,
+    "colsample_bynode": 0.35,
+    "max_depth": 10,
+    "min_child_weight": 3,
+    "eta": 1,
+    "lambda": 0,
+    "base_score": 0,
+    "seed": 1,
+}
+
+
+def draw_examples(own: Sketches, course: Course, theirs: Sketches, search: Search, wiki: Wiki) -> Examples:
+    """Each page's partner is right, whether or not a search finds it. Its other candidates are wrong."""
+    labels = course.labels
+    origin, partner = (
+        wiki.catalog.resolve(titles.tolist(), wiki.site) for titles in (labels.origin, labels.partner)
+    )
+    page, article = search.candidates(own)
+    page, article = page[page < len(labels)], article[page < len(labels)]
+    is_wrong = (article != origin[page]) & (article != partner[page])
+    whole = np.flatnonzero((labels.partner != "") & (labels.partner_text == ""))
+    split = np.flatnonzero(labels.partner_text != "")
+    parts = [
+        describe_pairs(own, whole, theirs, partner[whole]),
+        describe_pairs(own, split, own, split + len(labels)),
+        describe_pairs(own, page[is_wrong], theirs, article[is_wrong]),
+    ]
+    rows = np.concatenate([whole, split, page[is_wrong]])
+    is_right = np.arange(len(rows)) < len(whole) + len(split)
+    keys = hash_strings(labels.title)[rows]
+    return Examples(Features.concat(parts), is_right, np.ones(len(rows)), np.zeros(len(rows), np.uint8), keys)
+
+
+def grow_forest(examples: Examples) -> Trees:
+    if not len(examples):  # a wiki with nothing to learn from gets a forest that says no
+        one = np.ones(1)
+        blank = Features(examples.features.names, np.zeros((1, len(examples.features.names)), np.float32))
+        examples = Examples(blank, 0 * one, one, one, one)
+    return Trees.fit(examples, 1, FOREST)
+
+
+def confidence(forest: Trees, features: Features) -> Array:
+    return np.clip(forest.predict(features), 0, 1).astype(np.float64)

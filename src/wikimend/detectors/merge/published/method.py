@@ -1,0 +1,136 @@
+"""The published method, stage by stage: train and combine vectors, find labels, grow two forests, score."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from wikimend.arrays import Array, top_of_each
+from wikimend.detectors.findings import Findings
+from wikimend.detectors.merge.proposals import Claims, Proposals, gives_way, list_once, propose
+from wikimend.detectors.merge.published import embedding, labels, sketches, text
+from wikimend.detectors.merge.published.features import describe_pairs
+from wikimend.detectors.merge.published.forest import confidence, draw_examples, grow_forest
+from wikimend.detectors.merge.published.sketches import Outline, Search, Sketches
+from wikimend.detectors.merge.published.vector_files import find_vector_file, read_vector_file
+from wikimend.detectors.merge.shortlist import PARTNERS
+from wikimend.detectors.merge.verdicts import nearest_ground
+from wikimend.extras import require_published
+from wikimend.index.batch import Batch
+from wikimend.index.build import Build, Runner
+from wikimend.index.scanning import scan_shard
+from wikimend.index.store import Artifact, Parts
+from wikimend.index.wiki import Index, PageFiles, WikiFiles
+from wikimend.learning.features import Features
+from wikimend.learning.trees import Trees
+from wikimend.settings import Settings
+from wikimend.suggestion import Ground
+
+THRESHOLD = 0.8  # the paper's, which a score of 0.5 stands for
+DUPLICATE_JACCARD = 0.6
+
+
+@dataclass(frozen=True)
+class Sketcher:
+    wiki: WikiFiles
+    lexicon: Artifact[text.Lexicon]
+    vectors: Artifact[embedding.Embedding]
+
+    def sketch(self, run: Runner, batches: Parts[Batch]) -> Parts[Sketches]:
+        each = (batches, run.map("Counting words", text.count_text, [batches], self.wiki))
+        return run.map("Sketching pages", sketches.sketch_pages, each, self.lexicon, self.vectors, self.wiki)
+
+
+@dataclass(frozen=True)
+class MergePredictor:
+    sketcher: Sketcher
+    wiki: Artifact[Sketches]
+    search: Artifact[Search]
+    forests: list[Artifact[Trees]]  # for pairs proposed, and for pairs merged
+    wiki_pages: PageFiles
+
+    def check(self, run: Runner, pages: PageFiles) -> Parts[Findings]:
+        own, is_draft = self.sketcher.sketch(run, pages.batches), pages is not self.wiki_pages
+        shared = (self.wiki, self.search, *self.forests, is_draft)
+        return list_once(run, run.map("Scoring pairs", predict_merges, [own], *shared))
+
+
+def learn(build: Build, index: Index, settings: Settings) -> MergePredictor:
+    require_published("gensim")
+    pages, sketcher = index.pages, _train_sketcher(build, index, settings)
+    wiki = build.run("Sketching pages", sketches.gather_sketches, sketcher.sketch(build, pages.batches))
+    search = build.run("Sketching pages", sketches.build_search, wiki)
+    each = (pages.shards, pages.batches)
+    found = build.map("Finding labels", labels.find_labels, each, index.wiki, settings.merge.tags)
+
+    def train(source: str) -> Artifact[Trees]:
+        course = build.run("Finding labels", labels.plan_course, found, source)
+        if (known := course.load().from_the_wiki) < labels.FEWEST_PAIRS:
+            build.progress.note(f"Pairs known as {source}: {known}. Pages split in two stand in for more.")
+        shard = build.run("Drawing examples", labels.course_pages, course)
+        own = sketcher.sketch(
+            build, build.map("Drawing examples", scan_shard, [Parts([shard])], index.wiki.site)
+        )
+        examples = build.run(
+            "Drawing examples", draw_examples, *own.artifacts, course, wiki, search, index.wiki
+        )
+        return build.run("Growing forests", grow_forest, examples)
+
+    return MergePredictor(sketcher, wiki, search, [train(labels.PROPOSED), train(labels.MERGED)], pages)
+
+
+def predict_merges(
+    own: Sketches, wiki: Sketches, search: Search, proposed: Trees, merged: Trees, is_draft: bool
+) -> Proposals:
+    page, article = search.candidates(own)
+    features = describe_pairs(own, page, wiki, article)
+    mergeable = confidence(proposed, features)
+    # A forest gives many pairs the same confidence, and their overlap then decides.
+    merit = 0.99 * mergeable + 0.01 * features["article_jaccard"]
+    kept = top_of_each(page, merit, PARTNERS)
+    features, one, other = features.take(kept), own.outline.take(page[kept]), wiki.outline.take(article[kept])
+    due = confidence(merged, features)
+    claims = Claims(one.key, other.key, _score(merit[kept], due))
+    both, rows = Outline.concat([one, other]), np.arange(len(kept))
+    turned = ~gives_way(one, other) & (not is_draft)
+    one, other = both.take(rows + len(rows) * turned), both.take(rows + len(rows) * ~turned)
+    jaccard = features["article_jaccard"]
+    ground = np.where(jaccard >= DUPLICATE_JACCARD, Ground.DUPLICATE, nearest_ground(one.words, jaccard))
+    return propose(claims, one, other, ground, _evidence(features, mergeable[kept], due))
+
+
+def _train_sketcher(build: Build, index: Index, settings: Settings) -> Sketcher:
+    files = [find_vector_file(name, build.store.folder.parent) for name in settings.merge.vector_files]
+    batches, label = index.pages.batches, "Training word vectors"
+    counted = build.map("Counting words", text.count_text, [batches], index.wiki)
+    lexicon = build.run("Counting words", text.build_lexicon, counted)
+    documents = build.map(label, text.training_text, [batches], lexicon)
+    own = build.run(label, embedding.train_skip_gram, documents)
+    others = [
+        build.run("Reading word vectors", read_vector_file, file, own, index.wiki.site) for file in files
+    ]
+    others.append(build.run(label, embedding.train_on_counts, documents, own))
+    return Sketcher(index.wiki, lexicon, build.run(label, embedding.combine_sets, documents, own, *others))
+
+
+def _score(mergeable: Array, due: Array) -> Array:
+    """From 0.5 where the first forest passes the threshold, and from 0.75 where the second does too."""
+    score = np.interp(mergeable, (0, THRESHOLD, 1), (0.01, 0.5, 0.74))
+    return score + 0.25 * ((mergeable >= THRESHOLD) & (due >= THRESHOLD))
+
+
+def _evidence(features: Features, mergeable: Array, due: Array) -> list[list[str]]:
+    columns = (
+        mergeable,
+        due,
+        features["article_jaccard"],
+        features["segment_jaccard"],
+        features["common_links"],
+    )
+    return [
+        [
+            f"Like pairs proposed for merging: {first:.0%}; like pairs really merged: {second:.0%}",
+            f"They share {words:.0%} of their words, and their closest paragraphs {closest:.0%}",
+            f"Link targets in common: {links:.0f}",
+        ]
+        for first, second, words, closest, links in zip(*(each.tolist() for each in columns), strict=True)
+    ]

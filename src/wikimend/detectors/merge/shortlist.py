@@ -1,0 +1,73 @@
+"""Each page's best partners, and what the wiki's shortlists say about one another."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from wikimend.arrays import Array, Groups, lookup, top_of_each
+from wikimend.detectors.merge.affinity import affinity
+from wikimend.detectors.merge.candidates import Finder, find_pairs
+from wikimend.detectors.merge.portraits import Portraits
+from wikimend.detectors.merge.proposals import pair_keys
+from wikimend.detectors.merge.signs import Signs, read_signs
+from wikimend.tables import Bundle
+
+PARTNERS = 10
+CROWD = 3  # a page may have two duplicates; a third page as close makes it one of a series
+
+
+@dataclass(frozen=True)
+class Shortlist(Bundle):
+    signs: Signs
+    affinity: Array
+    lag: Array  # behind the page's best partner
+    crowd: Array  # the text cosine of the page's third closest candidate
+
+
+@dataclass(frozen=True)
+class Patterns(Bundle):
+    pages: Array  # keys
+    crowds: Array
+    broods: Array
+    differences: Array
+    pairs_with: Array
+
+    def crowd(self, keys: Array) -> Array:
+        return lookup(self.pages, self.crowds, keys)
+
+    def brood(self, keys: Array) -> Array:
+        """How many pages have the same best partner as this one."""
+        return lookup(self.pages, self.broods, keys, 1)
+
+    def recurrence(self, signs: Signs) -> Array:
+        """In how many pairs the titles differ by the same words."""
+        return lookup(self.differences, self.pairs_with, signs.title_difference())
+
+
+def draw_shortlist(own: Portraits, wiki: Portraits, finder: Finder) -> Shortlist:
+    pairs = find_pairs(own, wiki, finder)
+    signs = read_signs(own, wiki, finder, pairs)
+    merit, text, pages = affinity(signs), signs.common.text, Groups(pairs.page)
+    closest = top_of_each(pairs.page, text, CROWD)
+    crowd = np.where(pages.sizes >= CROWD, -Groups(pairs.page[closest]).max(-text[closest]), 0)
+    kept = np.union1d(top_of_each(pairs.page, merit, PARTNERS), pages.best(text))
+    lag = pages.max(merit)[pages.of_row] - merit
+    return Shortlist(signs.take(kept), merit[kept], lag[kept], crowd[pages.of_row[kept]])
+
+
+def find_patterns(shortlists: Iterable[Shortlist]) -> Patterns:
+    columns = [
+        (each.signs.one.key, each.signs.other.key, each.crowd, each.lag, each.signs.title_difference())
+        for each in shortlists
+    ]
+    one, other, crowd, lag, difference = map(np.concatenate, zip(*columns, strict=True))
+    pages, differences = Groups(one), Groups(difference[Groups(pair_keys(one, other)).first])
+    homes, recurs = Groups(other[pages.best(-lag)]), differences.sizes > 1
+    return Patterns(
+        pages=pages.keys,
+        crowds=crowd[pages.first],
+        broods=homes.sizes[homes.of_row],
+        differences=differences.keys[recurs],
+        pairs_with=differences.sizes[recurs],
+    )
