@@ -5,7 +5,6 @@ import numpy as np
 from wikimend.arrays import Array
 from wikimend.detectors.merge.signs import Signs
 
-FRAME_OF_A_SERIES = 4  # titles that have the words which two titles share
 _FEW_PASSAGES = 10  # keeps one shared passage from meaning much on a tiny page
 
 
@@ -17,13 +16,6 @@ def affinity(signs: Signs) -> Array:
 def shared_text(signs: Signs) -> Array:
     """How much of the shorter page stands word for word on the other, leaving boilerplate out."""
     return signs.common.passages / (np.minimum(signs.one.passages, signs.other.passages) + _FEW_PASSAGES)
-
-
-def are_siblings(signs: Signs) -> Array:
-    """Each title fills a common frame with words of its own, as models and villages do."""
-    return (
-        (signs.one.extra != 0) & (signs.other.extra != 0) & (signs.common.frame_titles >= FRAME_OF_A_SERIES)
-    )
 
 
 def _content(signs: Signs) -> Array:
@@ -50,10 +42,11 @@ def _standing(signs: Signs) -> Array:
     """Small pages that few link to go into large ones that many do."""
     page, target = signs.one, signs.other
     linked = np.log1p(target.pages_linking) - np.log1p(page.pages_linking)
-    return 0.25 * linked + 0.15 * (np.log1p(target.words) - np.log1p(page.words))
+    unfit = 0.7 * (target.words < page.words) + 0.7 * (target.pages_linking == 0)
+    return 0.25 * linked + 0.15 * (np.log1p(target.words) - np.log1p(page.words)) - unfit
 
 
 def _look_alike(signs: Signs) -> Array:
     target, common = signs.other, signs.common
     boilerplate = 1 - (target.own_passages + 1) / (target.passages + 1)
-    return boilerplate + common.numbers_differ + 0.5 * are_siblings(signs) + 4 * common.languages_differ
+    return boilerplate + common.numbers_differ + 4 * common.languages_differ

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from wikimend.arrays import Array
-from wikimend.detectors.merge.affinity import are_siblings, shared_text
+from wikimend.detectors.merge.affinity import shared_text
 from wikimend.detectors.merge.shortlist import Patterns, Shortlist
 from wikimend.detectors.merge.signs import Signs
 from wikimend.learning.calibration import logistic
@@ -17,6 +17,7 @@ from wikimend.suggestion import Ground
 from wikimend.tables import Table
 
 SERIES = 5  # pairs whose titles differ by the same words
+FRAME = 4  # titles that have the words which two titles share
 STOCK = 20  # pages made from one template: the wiki means to have a page for each such thing
 STUB_WORDS = 50
 SHORT_WORDS = 1300
@@ -69,7 +70,7 @@ def _is_look_alike(signs: Signs, patterns: Patterns) -> Array:
     numbered = common.numbers_differ | (common.one_has_numbers & (page.kin > 0) & common.same_kind)
     # One text with the subject's name exchanged, unless it is only spelt otherwise.
     is_filled_in = (page.apart > _APART) & (target.apart > _APART) & (common.names == 0) & ~_is_respelt(signs)
-    is_sibling = is_filled_in & (are_siblings(signs) | (common.text >= 0.5))
+    is_sibling = is_filled_in & ((common.frame_titles >= FRAME) | (common.text >= 0.5))
     return common.languages_differ | numbered | ((by_design | is_sibling) & ~common.same_spelling)
 
 

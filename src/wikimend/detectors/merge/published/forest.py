@@ -8,6 +8,7 @@ from wikimend.detectors.merge.published.labels import Course
 from wikimend.detectors.merge.published.sketches import Search, Sketches
 from wikimend.index.wiki import Wiki
 from wikimend.learning.features import Examples, Features
+from wikimend.learning.folds import fold_of
 from wikimend.learning.trees import Trees
 
 # With squared error, one round and no shrinkage, XGBoost averages its trees' shares of positives as a
@@ -45,7 +46,9 @@ def draw_examples(own: Sketches, course: Course, theirs: Sketches, search: Searc
     rows = np.concatenate([whole, split, page[is_wrong]])
     is_right = np.arange(len(rows)) < len(whole) + len(split)
     keys = hash_strings(labels.title)[rows]
-    return Examples(Features.concat(parts), is_right, np.ones(len(rows)), np.zeros(len(rows), np.uint8), keys)
+    # The two classes weigh the same, or hardly any pair would pass the paper's threshold.
+    weight = np.where(is_right, max(is_wrong.sum(), 1) / max(is_right.sum(), 1), 1)
+    return Examples(Features.concat(parts), is_right, weight, fold_of(keys), keys)
 
 
 def grow_forest(examples: Examples) -> Trees:

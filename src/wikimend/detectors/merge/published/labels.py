@@ -71,7 +71,8 @@ def plan_course(parts: Iterable[Labels], source: str) -> Course:
     labels = Labels.concat(parts)
     labels = labels.take(np.lexsort((hash_strings(labels.partner), hash_strings(labels.origin))))
     own = np.flatnonzero(labels.source == source)[:MOST_PAIRS]
-    splits = np.flatnonzero(labels.source == f"split {source}")[: MOST_PAIRS * (len(own) < FEWEST_PAIRS)]
+    stand_ins = [f"split {source}", f"split {MERGED}"]  # whatever was merged could have been proposed
+    splits = np.flatnonzero(np.isin(labels.source, stand_ins))[: MOST_PAIRS * (len(own) < FEWEST_PAIRS)]
     is_known = np.isin(labels.source, (PROPOSED, MERGED))
     involved = hash_strings([*labels.origin[is_known], *labels.partner[is_known]])
     alone = np.flatnonzero((labels.source == "") & ~np.isin(hash_strings(labels.origin), involved))
