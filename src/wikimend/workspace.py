@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from wikimend.arrays import pick
+from wikimend.arrays import ABSENT, pick
 from wikimend.choices import (
     choose_article,
     choose_count,
@@ -93,7 +93,9 @@ class Workspace:
         query = Query(choose_score(min_score, settings), settings.ignore, limit=choose_count("limit", limit))
         with self._run(settings) as run:
             wiki = run.index.wiki.load()
-            title = draft_title(title, wiki)
+            row, title = wiki.catalog.typed_rows([title], wiki.site), draft_title(title, wiki)
+            if pick(wiki.catalog.titles.is_redirect & (wiki.catalog.titles.article != ABSENT), row)[0]:
+                self._progress.note(f"That title redirects to “{title}”, so its subject has an article.")
             page_id = pick(wiki.catalog.articles.id, wiki.catalog.resolve([title], wiki.site))[0]
             saved = re.sub(r"\r\n?", "\n", text)  # as MediaWiki would store it
             draft = Shard.of([Page(int(page_id), MAIN, title, None, 0, "", saved)])
