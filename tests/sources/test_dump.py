@@ -155,3 +155,10 @@ def test_a_bad_file_gets_one_line(read, content, message):
 def test_a_bad_path_gets_one_line(tmp_path, name, message):
     with pytest.raises(InputError, match=message), open_dump(tmp_path / name):
         pass
+
+
+def test_a_redirect_keeps_the_article_that_it_last_was(read):
+    texts = {2001: "Alt", 2003: "#WEITERLEITUNG [[Birne]]", 2002: "# [[Neu]]"}
+    history = [revision(f"<text>{text}</text>", year=year) for year, text in texts.items()]
+    _, pages = read(export(page(*history), page(*history[::2]), page(history[1])))
+    assert [each.former_text for each in pages] == ["# [[Neu]]", "", ""]

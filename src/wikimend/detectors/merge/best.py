@@ -3,8 +3,6 @@
 from dataclasses import dataclass
 from typing import Self
 
-import numpy as np
-
 from wikimend.detectors.findings import Findings
 from wikimend.detectors.merge.candidates import Finder, build_finder
 from wikimend.detectors.merge.mentions import TitlePhrases, list_title_phrases
@@ -80,7 +78,7 @@ def propose_merges(shortlist: Shortlist, patterns: Patterns, is_draft: bool) -> 
     """A draft is always the page that gives way."""
     signs, verdicts = shortlist.signs, judge(shortlist, patterns)
     claims = Claims(signs.one.key, signs.other.key, verdicts.score)
-    are_equals = np.isin(verdicts.ground, (Ground.DUPLICATE, Ground.OVERLAP)) | (verdicts.score < 0.5)
+    are_equals = (verdicts.ground == Ground.DUPLICATE) | (verdicts.score < 0.5)
     signs = signs.turned(are_equals & ~gives_way(signs.one, signs.other) & (not is_draft))
     return propose(claims, signs.one, signs.other, verdicts.ground, evidence_for(signs, verdicts))
 

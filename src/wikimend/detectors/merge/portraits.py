@@ -5,7 +5,7 @@ from dataclasses import dataclass, fields
 
 import numpy as np
 
-from wikimend.arrays import Array, mix
+from wikimend.arrays import ABSENT, Array, mix
 from wikimend.detectors.merge.bags import Bags, Frequencies
 from wikimend.detectors.merge.reading import Reading
 from wikimend.detectors.merge.titles import TitleForms
@@ -53,6 +53,7 @@ class Portraits(Bundle):
     facts: Facts
     forms: TitleForms
     vector: Bags
+    lone_words: Bags  # the rest of that vector: words on no other page, which only a draft can share
     key_words: Bags  # as shares
     presence: Bags  # of every word: from 0.5 for one use towards 1
     title_words: Bags  # as shares, by their rarity in text
@@ -77,7 +78,7 @@ def take_census(readings: Iterable[Reading]) -> Census:
 
 def portray(batch: Batch, profiles: Profiles, read: Reading, census: Census, wiki: Wiki) -> Portraits:
     article = wiki.catalog.rows_of(batch)
-    vector = _vector(read.words, census.words, article >= 0)
+    vector, lone_words = _vectors(read.words, census.words, article != ABSENT)
     own_passages = read.passages.only(census.passages(read.passages.term) <= RARE).flat()
     title_rarity = census.words.rarity(census.words(read.title_words.term))
     presence = read.words.weighted(read.words.weight / (read.words.weight + 1))
@@ -86,6 +87,7 @@ def portray(batch: Batch, profiles: Profiles, read: Reading, census: Census, wik
         facts=_facts(batch, profiles, read, own_passages, wiki),
         forms=read.forms,
         vector=vector.heaviest(VECTOR_WORDS),
+        lone_words=lone_words.heaviest(VECTOR_WORDS),
         key_words=vector.heaviest(KEY_WORDS).as_shares(),
         presence=presence,
         title_words=read.title_words.weighted(title_rarity).as_shares(),
@@ -134,11 +136,12 @@ def _facts(batch: Batch, profiles: Profiles, read: Reading, own_passages: Bags, 
     )
 
 
-def _vector(words: Bags, frequencies: Frequencies, is_counted: Array) -> Bags:
-    """TF-IDF. Words that no other page has lengthen the vector, and are then dropped as of no use."""
+def _vectors(words: Bags, frequencies: Frequencies, is_counted: Array) -> tuple[Bags, Bags]:
+    """TF-IDF. The words that other pages have too, and those that none has."""
     pages_with = frequencies(words.term)
     vector = words.weighted((1 + np.log(words.weight)) * frequencies.rarity(pages_with)).as_unit_vectors()
-    return vector.only(pages_with > is_counted[words.row])
+    is_shared = pages_with > is_counted[words.row]
+    return vector.only(is_shared), vector.only(~is_shared)
 
 
 def _by_rarity(bags: Bags, frequencies: Frequencies) -> Bags:

@@ -104,7 +104,13 @@ def drop_outbid(proposals: Proposals, outbid: Outbid) -> Findings:
 
 
 def _survival(words: int, linking: int, target_words: int, target_linking: int) -> str:
+    merits = []
+    if target_linking > linking:
+        merits.append(f"more pages link to it ({target_linking:,} against {linking:,})")
+    if target_words > words:
+        merits.append(f"it is longer ({target_words:,} words against {words:,})")
     return (
-        f"Keep the target: it has {target_words:,} words to this page's {words:,}, "
-        f"and {target_linking:,} incoming links to its {linking:,}"
+        f"Keep the target: {' and '.join(merits)}"
+        if merits
+        else "Keep the target, though it leads in neither links nor length"
     )

@@ -14,6 +14,7 @@ from wikimend.detectors.merge.signs import Signs, read_signs
 from wikimend.tables import Bundle
 
 PARTNERS = 10
+DRAWN_TO = 6  # an affinity; below it, a best partner is only the least bad
 CROWD = 3  # a page may have two duplicates; a third page as close makes it one of a series
 
 
@@ -37,7 +38,7 @@ class Patterns(Bundle):
         return lookup(self.pages, self.crowds, keys)
 
     def brood(self, keys: Array) -> Array:
-        """How many pages have the same best partner as this one."""
+        """How many pages are drawn most to the same partner as this one."""
         return lookup(self.pages, self.broods, keys, 1)
 
     def recurrence(self, signs: Signs) -> Array:
@@ -58,16 +59,16 @@ def draw_shortlist(own: Portraits, wiki: Portraits, finder: Finder) -> Shortlist
 
 def find_patterns(shortlists: Iterable[Shortlist]) -> Patterns:
     columns = [
-        (each.signs.one.key, each.signs.other.key, each.crowd, each.lag, each.signs.title_difference())
+        (each.signs.one.key, each.signs.other.key, each.crowd, each.affinity, each.signs.title_difference())
         for each in shortlists
     ]
-    one, other, crowd, lag, difference = map(np.concatenate, zip(*columns, strict=True))
+    one, other, crowd, merit, difference = map(np.concatenate, zip(*columns, strict=True))
     pages, differences = Groups(one), Groups(difference[Groups(pair_keys(one, other)).first])
-    homes, recurs = Groups(other[pages.best(-lag)]), differences.sizes > 1
+    homes, recurs = Groups(other[pages.best(merit)]), differences.sizes > 1
     return Patterns(
         pages=pages.keys,
         crowds=crowd[pages.first],
-        broods=homes.sizes[homes.of_row],
+        broods=homes.sum(pages.max(merit) >= DRAWN_TO)[homes.of_row],
         differences=differences.keys[recurs],
         pairs_with=differences.sizes[recurs],
     )

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wikimend.arrays import Array, combine, mix
+from wikimend.arrays import ABSENT, Array, combine, mix
 from wikimend.detectors.merge.candidates import Finder, Pairs
 from wikimend.detectors.merge.portraits import Portraits
 from wikimend.detectors.merge.proposals import Party
@@ -25,6 +25,7 @@ class Side(Party):
     passages: Array
     own_passages: Array
     kin: Array
+    is_subpage: Array
     title_in_title: Array  # the share of its title's words that the other's title has
     title_in_text: Array
     title_in_lead: Array
@@ -109,6 +110,7 @@ def _side(one: _Pages, other: _Pages) -> Side:
         own_passages=facts.own_passages,
         pages_linking=facts.pages_linking,
         kin=facts.kin,
+        is_subpage=own.forms.root[rows] != facts.key,
         title_in_title=share_of_title(~is_extra),
         title_in_text=share_of_title(in_text),
         title_in_lead=share_of_title(theirs.lead_words.get(holder, word)),
@@ -127,9 +129,11 @@ def _common(one: _Pages, other: _Pages, passages: Array, peers: Array) -> Common
     a, b = own.forms.take(rows), theirs.forms.take(their_rows)
     pair, at = own.title_frame.entries(rows)
     in_both = theirs.title_frame.get(their_rows[pair], own.title_frame.cells[at]) > 0
-    kind = own.facts.kind[rows]
+    kind, is_new = own.facts.kind[rows], own.facts.article[rows] == ABSENT
+    text = own.vector.dot(rows, theirs.vector, their_rows)
+    text[is_new] += own.vector.dot(rows[is_new], theirs.lone_words, their_rows[is_new])
     return Common(
-        text=own.vector.dot(rows, theirs.vector, their_rows),
+        text=text,
         links=own.link_vector.dot(rows, theirs.link_vector, their_rows),
         tags=own.tags.dot(rows, theirs.tags, their_rows),
         title_letters=own.title_letters.dot(rows, theirs.title_letters, their_rows),

@@ -39,7 +39,7 @@ def judge(shortlist: Shortlist, patterns: Patterns) -> Verdicts:
     margin = signs.common.text - np.maximum(shortlist.crowd, patterns.crowd(signs.other.key))
     look_alike = _is_look_alike(signs, patterns)
     is_one_of_many = (signs.one.kin >= STOCK) | (shortlist.crowd >= 0.6) | (brood >= STOCK)
-    may_go = ~look_alike & ~is_one_of_many & (shortlist.lag == 0)
+    may_go = ~look_alike & ~is_one_of_many & ~signs.one.is_subpage & (shortlist.lag == 0)
     tests = [
         ~look_alike & _is_duplicate(signs, margin),
         may_go & _overlaps(signs),
@@ -49,9 +49,10 @@ def judge(shortlist: Shortlist, patterns: Patterns) -> Verdicts:
     doubt = 0.3 * shortlist.lag + 0.5 * look_alike + 0.4 * np.log(np.maximum(brood / SERIES, 1))
     strength = logistic((shortlist.affinity - doubt - 7) / 2.5)
     scores = [_within(_DUPLICATE, signs.common.text * strength), *[_within(_FOLD_IN, strength)] * 3]
+    shorter = np.minimum(signs.one.words, signs.other.words)
     return Verdicts(
         score=np.select(tests, scores, _within(_TAIL, strength)),
-        ground=np.select(tests, list(Ground), nearest_ground(signs.one.words, shared_text(signs))),
+        ground=np.select(tests, list(Ground), nearest_ground(shorter, shared_text(signs))),
         is_look_alike=look_alike,
     )
 
@@ -125,6 +126,7 @@ def _overlaps(signs: Signs) -> Array:
     """It takes more between pages that are not linked, where text was often copied for another subject."""
     page, target = signs.one, signs.other
     is_much = shared_text(signs) >= np.where(page.links + target.links > 0, 0.3, 0.55)
+    is_much &= signs.common.text >= 0.15
     return is_much & (signs.common.passages >= 25) & (np.minimum(page.prose, target.prose) >= STUB_WORDS)
 
 

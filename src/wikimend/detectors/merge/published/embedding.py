@@ -60,7 +60,8 @@ def by_transfer_matrices(sets: Array, middle: Array, context: sparse.csr_array) 
     stacked = _whitened(stacked, stacked.shape[1])  # or directions in which no word varies would win
     stacked = stacked[:, stacked.any(axis=0)]
     gaps = context @ stacked - stacked[middle]
-    return stacked @ np.linalg.eigh(gaps.T @ gaps).eigenvectors[:, :DIMENSIONS]
+    transfer = np.linalg.eigh(gaps.T @ gaps).eigenvectors[:, :DIMENSIONS]
+    return stacked @ np.pad(transfer, ((0, 0), (0, DIMENSIONS - transfer.shape[1])))
 
 
 def by_sigmoid_layer(sets: Array, middle: Array, context: sparse.csr_array) -> Array:

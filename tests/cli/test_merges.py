@@ -1,0 +1,28 @@
+"""Merges as the commands show them."""
+
+import json
+
+
+def merges(command):
+    return list(map(json.loads, command("check", "--only", "merge", "--format", "jsonl").out.splitlines()))
+
+
+def test_duplicates_stand_apart_from_pages_to_fold_in(command):
+    text = command("check", "--only", "merge").out
+    order = ["Duplicates", "Kyoto dripper into", "Pages to fold", "Portafilter basket into"]
+    assert sorted(order, key=text.index) == order
+
+
+def test_the_other_formats(command):
+    assert all(
+        each[field] is None for each in merges(command) for field in ("start", "end", "text", "replacement")
+    )
+    assert "Merge: duplicate" in command("check", "--only", "merge", "--format", "wikitext").out
+    assert "Kyoto dripper" in command("check", "--only", "merge", "--format", "csv").out
+
+
+def test_evidence_stands_side_by_side(command):
+    text = command("explain", merges(command)[0]["id"]).out
+    assert any("The Kyoto dripper" in line and "│ An ice-drip tower" in line for line in text.splitlines())
+    assert "Both link to\n      Coffee" in text
+    assert "Sections: History" in text
