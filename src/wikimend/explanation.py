@@ -22,7 +22,7 @@ class Explanation:
     pages_linking: int  # to the target, with any words
     precedents: tuple[str, ...]  # some pages on which these very words link there
     other_targets: tuple[tuple[str, int], ...]  # where else the words link, and on how many pages
-    comparison: Comparison | None  # of the two pages of a merge
+    comparison: Comparison | None = None  # of the two pages of a merge
 
 
 def explain(suggestion: Suggestion, index: Index) -> Explanation:

@@ -61,25 +61,24 @@ class Gallery:
 class MergeFinder:
     gallery: Gallery
     patterns: Artifact[Patterns]
-    wiki_pages: PageFiles
 
     def check(self, run: Runner, pages: PageFiles) -> Parts[Findings]:
-        shortlists, is_draft = self.gallery.shortlists(run, pages), pages is not self.wiki_pages
-        return list_once(run, run.map("Judging pairs", propose_merges, [shortlists], self.patterns, is_draft))
+        shortlists = self.gallery.shortlists(run, pages)
+        return list_once(run, run.map("Judging pairs", propose_merges, [shortlists], self.patterns))
 
 
 def learn(build: Build, index: Index, settings: Settings) -> MergeFinder:
     gallery = Gallery.prepare(build, index)
     patterns = build.run("Finding series", find_patterns, gallery.shortlists(build, index.pages))
-    return MergeFinder(gallery, patterns, index.pages)
+    return MergeFinder(gallery, patterns)
 
 
-def propose_merges(shortlist: Shortlist, patterns: Patterns, is_draft: bool) -> Proposals:
-    """A draft is always the page that gives way."""
+def propose_merges(shortlist: Shortlist, patterns: Patterns) -> Proposals:
+    """The draft of a new article is always the page that gives way."""
     signs, verdicts = shortlist.signs, judge(shortlist, patterns)
     claims = Claims(signs.one.key, signs.other.key, verdicts.score)
     are_equals = (verdicts.ground == Ground.DUPLICATE) | (verdicts.score < 0.5)
-    signs = signs.turned(are_equals & ~gives_way(signs.one, signs.other) & (not is_draft))
+    signs = signs.turned(are_equals & ~gives_way(signs.one, signs.other) & ~signs.one.is_new)
     return propose(claims, signs.one, signs.other, verdicts.ground, evidence_for(signs, verdicts))
 
 

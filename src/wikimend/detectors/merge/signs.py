@@ -24,6 +24,7 @@ class Side(Party):
     prose: Array
     passages: Array
     own_passages: Array
+    is_new: Array  # a draft under a title that no article has
     kin: Array
     is_subpage: Array
     title_in_title: Array  # the share of its title's words that the other's title has
@@ -109,6 +110,7 @@ def _side(one: _Pages, other: _Pages) -> Side:
         passages=facts.passages,
         own_passages=facts.own_passages,
         pages_linking=facts.pages_linking,
+        is_new=facts.article == ABSENT,
         kin=facts.kin,
         is_subpage=own.forms.root[rows] != facts.key,
         title_in_title=share_of_title(~is_extra),

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wikimend.arrays import Array, top_of_each
+from wikimend.arrays import ABSENT, Array, top_of_each
 from wikimend.detectors.findings import Findings
 from wikimend.detectors.merge.proposals import Claims, Proposals, gives_way, list_once, propose
 from wikimend.detectors.merge.published import embedding, labels, sketches, text
@@ -46,11 +46,10 @@ class MergePredictor:
     wiki: Artifact[Sketches]
     search: Artifact[Search]
     forests: list[Artifact[Trees]]  # for pairs proposed, and for pairs merged
-    wiki_pages: PageFiles
 
     def check(self, run: Runner, pages: PageFiles) -> Parts[Findings]:
-        own, is_draft = self.sketcher.sketch(run, pages.batches), pages is not self.wiki_pages
-        shared = (self.wiki, self.search, *self.forests, is_draft)
+        own = self.sketcher.sketch(run, pages.batches)
+        shared = (self.wiki, self.search, *self.forests)
         return list_once(run, run.map("Scoring pairs", predict_merges, [own], *shared))
 
 
@@ -75,11 +74,11 @@ def learn(build: Build, index: Index, settings: Settings) -> MergePredictor:
         )
         return build.run("Growing forests", grow_forest, examples)
 
-    return MergePredictor(sketcher, wiki, search, [train(labels.PROPOSED), train(labels.MERGED)], pages)
+    return MergePredictor(sketcher, wiki, search, [train(labels.PROPOSED), train(labels.MERGED)])
 
 
 def predict_merges(
-    own: Sketches, wiki: Sketches, search: Search, proposed: Trees, merged: Trees, is_draft: bool
+    own: Sketches, wiki: Sketches, search: Search, proposed: Trees, merged: Trees
 ) -> Proposals:
     page, article = search.candidates(own)
     features = describe_pairs(own, page, wiki, article)
@@ -91,7 +90,7 @@ def predict_merges(
     due = confidence(merged, features)
     claims = Claims(one.key, other.key, _score(merit[kept], due))
     both, rows = Outline.concat([one, other]), np.arange(len(kept))
-    turned = ~gives_way(one, other) & (not is_draft)
+    turned = ~gives_way(one, other) & (one.article != ABSENT)
     one, other = both.take(rows + len(rows) * turned), both.take(rows + len(rows) * ~turned)
     jaccard = features["article_jaccard"]
     ground = np.where(jaccard >= DUPLICATE_JACCARD, Ground.DUPLICATE, nearest_ground(one.words, jaccard))
