@@ -90,13 +90,14 @@ def test_a_second_check_reuses_every_stage(checked, found):
 
 
 def test_filters_rebuild_nothing(checked, found):
+    found = [each for each in found if each.kind == "missing-link"]
     best = found[0]
     for flags, expected in [
         ({"page": best.page.replace(" ", "_")}, [each for each in found if each.page == best.page]),
         ({"min_score": found[9].score}, [each for each in found if each.score >= found[9].score]),
         ({"limit": 3}, found[:3]),
     ]:
-        assert checked.check(**flags) == expected
+        assert checked.check(only="missing-link", **flags) == expected
         assert checked.progress.steps == {}
 
 
@@ -104,7 +105,7 @@ def test_filters_rebuild_nothing(checked, found):
 def test_ignore_lists(checked, found, key, field):
     value = getattr(found[0], field)
     checked.set(f'[ignore]\n{key} = ["{value[0].swapcase()}{value[1:]}"]')
-    assert checked.check() == [each for each in found if getattr(each, field).lower() != value.lower()]
+    assert checked.check() == [each for each in found if str(getattr(each, field)).lower() != value.lower()]
     assert checked.progress.steps == {}
 
 
@@ -112,7 +113,9 @@ def test_an_ignored_section_covers_its_subsections(checked):
     draft = "Use a French press.\n== Lore ==\n=== Old ===\nIt takes an espresso machine.\n"
 
     def targets():
-        return {each.target for each in checked.workspace.suggest(draft, "Note", min_score=0)}
+        return {
+            each.target for each in checked.workspace.suggest(draft, "Note", only="missing-link", min_score=0)
+        }
 
     assert {"French press", "Espresso machine"} <= targets()
     checked.set('[ignore]\nsections = ["lore"]')
@@ -162,7 +165,8 @@ def test_ids_survive_an_edit_elsewhere_on_the_page(checked, pages, found):
 def test_suggest_agrees_with_check(checked, pages, found):
     for title in list(dict.fromkeys(each.page for each in found))[:8]:
         suggested = checked.workspace.suggest(text_of(pages, title), title, min_score=0)
-        assert list(suggested) == [each for each in found if each.page == title]
+        edits = [each for each in found if each.page == title and each.kind != "merge"]
+        assert [each for each in suggested if each.kind != "merge"] == edits
 
 
 @pytest.mark.parametrize("line_end", ["\r\n", "\r"])
@@ -183,7 +187,7 @@ def test_an_empty_wiki_is_no_error(fresh):
 def test_a_wiki_with_no_links_is_no_error(fresh):
     texts = {"Green tea": "A drink.", "Teapot": "It is a pot in which green tea is made."}
     found = fresh.check([Page(0, 0, title, None, 1, "", text) for title, text in texts.items()])
-    assert {each.target for each in found} <= {"Green tea"}
+    assert {each.target for each in found if each.kind == "missing-link"} <= {"Green tea"}
 
 
 def test_a_workspace_holds_one_wiki_but_the_demo_gives_way(checked):

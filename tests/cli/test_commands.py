@@ -64,8 +64,8 @@ def _read(screen):
 
 
 def test_text_shows_the_best_with_the_total(command, demo_folder):
-    listing = Workspace(demo_folder).check()
-    out, err = command("check", "--limit", 12)
+    listing = Workspace(demo_folder).check(only="missing-link")
+    out, err = command("check", "--limit", 12, "--only", "missing-link")
     assert out.startswith(f"Missing links: the best 12 of {len(listing)}\n")
     assert re.findall(ID, out, re.MULTILINE) == [each.id for each in listing[:12]]
     best = listing[0]
@@ -82,7 +82,7 @@ def test_finding_nothing_is_said(command, tmp_path):
 
 
 def test_jsonl_lists_everything_best_first(command, demo_folder):
-    found = rows(command("check", "--format", "jsonl", "--min-score", 0, "--only", "missing-link").out)
+    found = rows(command("check", "--format", "jsonl", "--min-score", 0).out)
     assert [row["id"] for row in found] == [each.id for each in Workspace(demo_folder).check(min_score=0)]
     assert {tuple(row) for row in found} == {FIELDS}
     assert found == sorted(found, key=lambda row: -row["score"])
@@ -92,12 +92,12 @@ def test_csv_holds_the_same_rows(command):
     table = csv.DictReader(io.StringIO(command("check", "--format", "csv").out.removeprefix("\ufeff")))
     expected = rows(command("check", "--format", "jsonl").out)
     assert [(row["id"].lstrip("'"), row["replacement"], float(row["score"])) for row in table] == [
-        (row["id"], row["replacement"], row["score"]) for row in expected
+        (row["id"], row["replacement"] or "", row["score"]) for row in expected
     ]
 
 
 def test_wikitext_has_a_row_for_each(command):
-    out = command("check", "--format", "wikitext", "--limit", 3).out
+    out = command("check", "--format", "wikitext", "--limit", 3, "--only", "missing-link").out
     assert out.startswith("== Missing links ==\n")
     assert out.count("\n|-\n") == 3
 
@@ -115,7 +115,7 @@ def test_suggest_counts_offsets_in_the_file(command, tmp_path, mark, line_end):
     (draft := tmp_path / "draft.wiki").write_bytes((mark + text).encode())
     found = rows(command("suggest", draft, "--title", "Note", "--format", "jsonl", "--min-score", 0).out)
     assert {"Espresso machine", "French press"} <= {row["target"] for row in found}
-    assert all(text[row["start"] : row["end"]] == row["text"] for row in found)
+    assert all(text[row["start"] : row["end"]] == row["text"] for row in found if row["kind"] != "merge")
 
 
 def test_suggest_reads_stdin_and_writes_utf8_in_any_locale(program, demo_folder):

@@ -2,6 +2,10 @@
 
 import json
 
+from wikimend import Suggestion
+from wikimend.cli.side_by_side import compared
+from wikimend.detectors.merge.comparison import Comparison, Match, Own
+
 
 def merges(command):
     return list(map(json.loads, command("check", "--only", "merge", "--format", "jsonl").out.splitlines()))
@@ -26,3 +30,11 @@ def test_evidence_stands_side_by_side(command):
     assert any("The Kyoto dripper" in line and "│ An ice-drip tower" in line for line in text.splitlines())
     assert "Both link to\n      Coffee" in text
     assert "Sections: History" in text
+
+
+def test_the_columns_are_safe_and_fit_the_width():
+    text = "咖啡\x1b[31m\u202e" * 9
+    merge = Suggestion("1", "merge", text, text, None, None, None, None, None, 1, (), "", "")
+    own = Own((text,), (text,), (text,))
+    parts = compared(merge, Comparison((Match(text, text, 1),), (text,), own, own), 30)
+    assert all(line.plain.isprintable() and line.cell_len <= 30 for _, lines in parts for line in lines)

@@ -65,7 +65,11 @@ def demo(tmp_path_factory):
     folder = tmp_path_factory.mktemp("demo")
     write_demo_dump(dump := folder / "demo.xml")
     workspace = Workspace(folder / "workspace")
-    return dump, workspace, workspace.check(dump, method="published", min_score=0, jobs=1)
+    return (
+        dump,
+        workspace,
+        workspace.check(dump, only="missing-link", method="published", min_score=0, jobs=1),
+    )
 
 
 def entries(*uses, link_probability=1.0):
@@ -183,15 +187,17 @@ def test_the_demo_gets_links_with_reasons(demo):
 def test_a_draft_gets_one_link_to_a_target_and_none_in_a_heading(demo):
     _, workspace, _ = demo
     text = "== On espresso ==\nWe drink espresso, and then more espresso."
-    found = workspace.suggest(text, "Breakfast", method="published", min_score=0)
+    found = workspace.suggest(text, "Breakfast", only="missing-link", method="published", min_score=0)
     assert apply_suggestions(text, found) == text.replace("drink espresso", "drink [[espresso]]")
-    assert not workspace.suggest("", "Breakfast", method="published", min_score=0)
+    assert not workspace.suggest("", "Breakfast", only="missing-link", method="published", min_score=0)
 
 
 def test_neither_shards_nor_jobs_change_the_result(demo, tmp_path, monkeypatch):
     dump, _, found = demo
     monkeypatch.setattr(shards, "SHARD_BYTES", dump.stat().st_size // 3)
-    assert list(Workspace(tmp_path).check(dump, method="published", min_score=0, jobs=2)) == list(found)
+    assert list(
+        Workspace(tmp_path).check(dump, only="missing-link", method="published", min_score=0, jobs=2)
+    ) == list(found)
 
 
 @pytest.mark.parametrize("pages", [{}, articles("Tin"), PAGES], ids=["empty", "unlinked", "small"])
@@ -200,14 +206,16 @@ def test_too_few_sentences_get_a_note_and_no_suggestions(tmp_path, pages):
     progress.note = notes.append
     write_dump(tmp_path / "wiki.xml", SITE, pages_of(pages))
     workspace = Workspace(tmp_path / "workspace", progress)
-    assert not workspace.check(tmp_path / "wiki.xml", method="published", min_score=0, jobs=1)
+    assert not workspace.check(
+        tmp_path / "wiki.xml", only="missing-link", method="published", min_score=0, jobs=1
+    )
     assert TOO_FEW_SENTENCES in notes
 
 
 def test_a_missing_extra_names_the_install_command(demo, tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "gensim", None)
     with pytest.raises(InputError, match=r'needs gensim.*pip install "\.\[published\]"'):
-        Workspace(tmp_path).check(demo[0], method="published", jobs=1)
+        Workspace(tmp_path).check(demo[0], only="missing-link", method="published", jobs=1)
 
 
 def test_the_default_method_runs_without_the_extra(demo, tmp_path):
