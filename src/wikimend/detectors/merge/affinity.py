@@ -49,4 +49,5 @@ def _standing(signs: Signs) -> Array:
 def _look_alike(signs: Signs) -> Array:
     target, common = signs.other, signs.common
     boilerplate = 1 - (target.own_passages + 1) / (target.passages + 1)
-    return boilerplate + common.numbers_differ + 4 * common.languages_differ
+    is_renumbered = common.numbers_differ & (signs.one.extra != 0) & (target.extra != 0)
+    return boilerplate + is_renumbered + 6 * common.languages_differ
