@@ -119,6 +119,15 @@ def test_the_page_that_more_link_to_survives_and_then_the_longer(listed):
     assert listed[frozenset(("Ard", "Hand plough"))].target == "Hand plough"
 
 
+def test_of_two_that_overlap_the_broader_title_survives_even_if_shorter(tmp_path):
+    pages = {
+        "Hay": f"See [[Hay baling]]. {prose('hay', 150)}",
+        "Hay baling": prose("hay", 150) + prose("bale", 400),
+    }
+    (merge,) = checked(tmp_path, bystanders() | pages)[1]
+    assert (merge.target, merge.ground) == ("Hay", Ground.OVERLAP)
+
+
 def test_a_pair_keeps_its_id_when_the_other_page_comes_to_survive(tmp_path, listed):
     before = listed[frozenset(("Rain gauge", "Rain Gauge"))]
     _, (after,) = checked(tmp_path, PAGES | {"Weather": "Read the [[Rain gauge]]."}, page="Rain gauge")

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Self
 
+import numpy as np
+
 from wikimend.detectors.findings import Findings
 from wikimend.detectors.merge.candidates import Finder, build_finder
 from wikimend.detectors.merge.mentions import TitlePhrases, list_title_phrases
@@ -78,7 +80,9 @@ def propose_merges(shortlist: Shortlist, patterns: Patterns) -> Proposals:
     signs, verdicts = shortlist.signs, judge(shortlist, patterns)
     claims = Claims(signs.one.key, signs.other.key, verdicts.score)
     are_equals = (verdicts.ground == Ground.DUPLICATE) | (verdicts.score < 0.5)
-    signs = signs.turned(are_equals & ~gives_way(signs.one, signs.other) & ~signs.one.is_new)
+    is_broader = (signs.one.extra == 0) & (signs.other.extra != 0)  # as "Tea" is beside "Green tea"
+    survives = np.where(are_equals, ~gives_way(signs.one, signs.other), is_broader)
+    signs = signs.turned(survives & ~signs.one.is_new)
     return propose(claims, signs.one, signs.other, verdicts.ground, evidence_for(signs, verdicts))
 
 
