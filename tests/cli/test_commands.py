@@ -92,7 +92,7 @@ def test_csv_holds_the_same_rows(command):
     table = csv.DictReader(io.StringIO(command("check", "--format", "csv").out.removeprefix("\ufeff")))
     expected = rows(command("check", "--format", "jsonl").out)
     assert [(row["id"].lstrip("'"), row["replacement"], float(row["score"])) for row in table] == [
-        (row["id"], row["replacement"], row["score"]) for row in expected
+        (row["id"], row["replacement"] or "", row["score"]) for row in expected
     ]
 
 
@@ -115,7 +115,7 @@ def test_suggest_counts_offsets_in_the_file(command, tmp_path, mark, line_end):
     (draft := tmp_path / "draft.wiki").write_bytes((mark + text).encode())
     found = rows(command("suggest", draft, "--title", "Note", "--format", "jsonl", "--min-score", 0).out)
     assert {"Espresso machine", "French press"} <= {row["target"] for row in found}
-    assert all(text[row["start"] : row["end"]] == row["text"] for row in found)
+    assert all(text[row["start"] : row["end"]] == row["text"] for row in found if row["kind"] != "merge")
 
 
 def test_suggest_reads_stdin_and_writes_utf8_in_any_locale(program, demo_folder):

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from wikimend.suggestion import BROKEN_SECTION, MISSING_LINK, SECTION_LINK, WRONG_LINK, Suggestion
+from wikimend.suggestion import BROKEN_SECTION, MERGE, MISSING_LINK, SECTION_LINK, WRONG_LINK, Suggestion
 
 
 class Wording(NamedTuple):
@@ -15,7 +15,9 @@ KINDS = {
     WRONG_LINK: Wording("Wrong links", "→"),
     SECTION_LINK: Wording("Links that mean a section", "→"),
     BROKEN_SECTION: Wording("Broken section links", "→"),
+    MERGE: Wording("Merges", "into"),
 }
+DUPLICATES, FOLD_INS = "Duplicates", "Pages to fold into a broader one"
 
 
 def destination(suggestion: Suggestion) -> str:

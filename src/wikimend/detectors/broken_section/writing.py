@@ -86,4 +86,5 @@ def _of_redirects(shard: Shard, pointers: Pointers, faults: Faults) -> Findings:
         before=strings([text[:start].rpartition("\n")[2] for text, start, _ in spans]),
         after=strings([""] * len(faults)),
         headings=strings([""] * len(faults)),
+        ground=strings([""] * len(faults)),
     )
