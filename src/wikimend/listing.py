@@ -99,7 +99,7 @@ def _one_for_each_link(found: Findings) -> Findings:
     links = Groups(combine(hash_strings(found.page[rows]), found.start[rows], 0))
     best, reasons = rows[links.first[links.of_row]], found.reasons.copy()
     for row, winner in zip(rows[rows != best], best[rows != best], strict=True):
-        reasons[winner] += f"\nor else {found.replacement[row]} ({found.kind[row]}, {found.score[row]:.2f})"
+        reasons[winner] += f"\nOr else {found.replacement[row]} ({found.kind[row]}, {found.score[row]:.2f})"
     return replace(found, reasons=reasons).take(~among(np.arange(len(found)), rows[rows != best]))
 
 

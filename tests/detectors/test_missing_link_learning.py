@@ -69,3 +69,9 @@ def test_the_same_words_score_lower_on_a_page_that_has_many_links(wiki):
     )
     unlinked = lines.replace("[[", "").replace("]]", "")
     assert scores(wiki, lines)["Zanbia"] < 0.6 * scores(wiki, unlinked)["Zanbia"]
+
+
+def test_the_sentence_shown_has_whole_links_and_nothing_of_the_next(wiki):
+    text = "See [[Clenod|it.]] [[Dropex|We]] sail towards Bramar in [[Flitur|spring]]. [[Flivik]] is far."
+    (suggestion,) = wiki.suggest(text)
+    assert (suggestion.before, suggestion.after) == ("[[Dropex|We]] sail towards ", " in [[Flitur|spring]].")

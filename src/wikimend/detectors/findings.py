@@ -6,7 +6,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from wikimend.arrays import Array
+from wikimend.arrays import ABSENT, Array, pick
 from wikimend.index.batch import Batch
 from wikimend.index.shards import Shard
 from wikimend.suggestion import MERGE, Ground, Suggestion, merge_id, suggestion_id
@@ -152,10 +152,12 @@ def _context(batch: Batch, changes: Changes) -> tuple[Array, Array]:
     first = np.maximum(np.searchsorted(sentence, sentence[changes.first]), changes.first - CONTEXT_TOKENS)
     last_sentence = sentence[np.maximum(changes.stop - 1, changes.first)]
     stop = np.minimum(np.searchsorted(sentence, last_sentence, "right"), changes.stop + CONTEXT_TOKENS)
-    origin = batch.pages.origin[batch.page_of(changes.first)]
-    # From the end of the token before to the start of the one after, so that links keep their brackets.
-    opening = np.where(first > 0, tokens.end[first - 1], 0) - origin
-    closing = tokens.start[stop - (tokens.shape[stop - 1] == Shape.NEWLINE)] - origin
+    stop -= (tokens.shape[stop - 1] == Shape.NEWLINE) & (stop - 1 > first)
+    opening, closing = batch.span_of(first, stop)
+    # A link at either end keeps its brackets.
+    link = batch.link_at()
+    opening = np.where(link[first] == ABSENT, opening, pick(batch.links.start, link[first]))
+    closing = np.maximum(closing, pick(batch.links.end, link[stop - 1]))
     return (
         np.clip(opening, np.maximum(changes.start - CONTEXT_CHARACTERS, 0), changes.start),
         np.clip(closing, changes.end, changes.end + CONTEXT_CHARACTERS),

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from wikimend.arrays import Array
+from wikimend.arrays import ABSENT, Array, expand
 from wikimend.index.shards import Shard
 from wikimend.learning.folds import fold_of
 from wikimend.tables import Bundle, Table
@@ -111,6 +111,13 @@ class Batch(Bundle):
 
     def section_of(self, token: Array) -> Array:
         return np.searchsorted(self.sections.first_token, token, "right") - 1
+
+    def link_at(self) -> Array:
+        """For each token, the link that it is part of, or ABSENT."""
+        links = np.full(len(self.tokens), ABSENT, np.int32)
+        link, token = expand(self.links.first, self.links.stop)
+        links[token] = link
+        return links
 
     def span_of(self, first: Array, stop: Array) -> tuple[Array, Array]:
         """Where ranges of tokens start and end in their pages' wikitext."""

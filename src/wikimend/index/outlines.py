@@ -49,9 +49,9 @@ class Section(NamedTuple):
     def introduction(self) -> str:
         """A reason that shows a reviewer where the link would land."""
         return (
-            f"the section begins “{self.opening}”"
+            f"The section begins “{self.opening}”"
             if self.opening
-            else "the section opens with no running text"
+            else "The section opens with no running text"
         )
 
 

@@ -62,7 +62,7 @@ class Mender:
     def repair(self, fragment: str) -> Repair:
         old = dot_decoded(fragment).replace("_", " ")
         plain = Repair(
-            NO_REPAIR, self._page.title, None, "no heading is like it, so link to the whole article"
+            NO_REPAIR, self._page.title, None, "No heading is like it, so link to the whole article"
         )
         options = [plain, *self._renamed(old), *self._split_off(old), *self._moved(old)]
         usable = [each for each in options if each.section is None or each.section.is_linkable]
@@ -76,16 +76,16 @@ class Mender:
         if match.likeness == 1:
             score, reason = 0.98, f"“{section.heading}” differs only in case, spacing or punctuation"
         elif (repeat := _REPEAT.fullmatch(old)) and loose(repeat[1]) == loose(section.heading):
-            score, reason = 0.6, f"the page no longer has {repeat[2]} headings “{section.heading}”"
+            score, reason = 0.6, f"The page no longer has {repeat[2]} headings “{section.heading}”"
         else:
             score = 0.3 + 0.55 * match.likeness + 0.1 * min(match.margin / 0.3, 1)
-            reason = f"the most similar heading is “{section.heading}”"
+            reason = f"The most similar heading is “{section.heading}”"
         yield Repair(score, self._page.title, section, reason)
 
     def _split_off(self, old: str) -> Iterator[Repair]:
         if title := self._neighbour_names.get(loose(old)):
             is_subpage = title.startswith(f"{self._page.title}/")
-            reason = f"the related article {title} has the section's name"
+            reason = f"The related article {title} has the section's name"
             yield Repair(0.84 if is_subpage else 0.6, title, None, reason)
 
     def _moved(self, old: str) -> Iterator[Repair]:
@@ -101,7 +101,7 @@ class Mender:
             title = (related or titles)[0]
             score = 0.62 + 0.08 * is_rare + 0.16 * bool(related)
             section = outlines.read(homes[title], wiki, texts)
-            yield Repair(score, title, section, f"the related article {title} has that heading")
+            yield Repair(score, title, section, f"The related article {title} has that heading")
 
     def _is_offshoot(self, title: str) -> bool:
         return without_qualifier(self._page.title).casefold() in title.casefold()

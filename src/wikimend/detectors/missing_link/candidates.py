@@ -11,7 +11,7 @@ from wikimend.arrays import ABSENT, Array, Groups, among, combine, expand, mix, 
 from wikimend.detectors.missing_link import manners
 from wikimend.detectors.missing_link.overlaps import best_around, best_rival
 from wikimend.detectors.missing_link.selection import Spots
-from wikimend.detectors.missing_link.survey import PhraseCounts, link_at
+from wikimend.detectors.missing_link.survey import PhraseCounts
 from wikimend.index.batch import Batch
 from wikimend.index.names import Mentions, Origin, sense_keys
 from wikimend.index.wiki import Wiki
@@ -103,7 +103,7 @@ def _names_orphan(wiki: Wiki, sense: Array, fold: Array) -> Array:
 
 def _answers(batch: Batch, wiki: Wiki, spot: Mentions, target: Array) -> tuple[Array, Array, Array]:
     """Whether the words are a link to the target, whether they touch one, and whether the prose has one."""
-    links, link_targets, at = batch.links, wiki.catalog.targets(batch.links), link_at(batch)
+    links, link_targets, at = batch.links, wiki.catalog.targets(batch.links), batch.link_at()
     opening, closing = at[spot.first], at[spot.stop - 1]
     opens_right, closes_right = (pick(link_targets, link, ABSENT) == target for link in (opening, closing))
     is_link = (

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wikimend.arrays import ABSENT, Array, Groups, among, combine, expand, pick
+from wikimend.arrays import ABSENT, Array, Groups, among, combine, pick
 from wikimend.index.batch import Batch
 from wikimend.index.build import Build
 from wikimend.index.names import Mentions
@@ -39,7 +39,7 @@ def find_mentions(batch: Batch, wiki: Wiki) -> Mentions:
 
 
 def count_phrases(batch: Batch, mentions: Mentions, wiki: Wiki) -> Tally:
-    page, link = batch.page_of(mentions.first), link_at(batch)[mentions.first]
+    page, link = batch.page_of(mentions.first), batch.link_at()[mentions.first]
     is_link = (pick(batch.links.first, link, ABSENT) == mentions.first) & (
         pick(batch.links.stop, link) == mentions.stop
     )
@@ -72,14 +72,6 @@ def teaching_pages(batch: Batch, wiki: Wiki) -> Array:
     """Pages with links in their prose. On the others, a missing link is no editor's choice."""
     is_closed = wiki.catalog.is_disambiguation(batch) | wiki.catalog.takes_no_links(batch)
     return (prose_links(batch, wiki) > 0) & ~is_closed
-
-
-def link_at(batch: Batch) -> Array:
-    """For each token, the link that it is part of, or ABSENT."""
-    links = np.full(len(batch.tokens), ABSENT, np.int32)
-    link, token = expand(batch.links.first, batch.links.stop)
-    links[token] = link
-    return links
 
 
 def _names_own_page(batch: Batch, mentions: Mentions, wiki: Wiki) -> Array:

@@ -43,29 +43,29 @@ def matching_words(
 
 def _of_words(in_label: list[str], in_sentence: list[str]) -> Iterator[str]:
     if in_label:
-        yield f"the link's words match {_quoted(in_label)} in the heading"
+        yield f"The link's words match {_quoted(in_label)} in the heading"
     nearby = [word for word in in_sentence if word not in in_label and (len(word) > 3 or not word.isascii())]
     if nearby:
-        yield f"its sentence matches {_quoted(nearby)} in the heading"
+        yield f"Its sentence matches {_quoted(nearby)} in the heading"
 
 
 def _of_text(facts: dict[str, float]) -> Iterator[str]:
     if facts["novel_in_body"] >= MOSTLY > facts["novel_share_in_heading"]:
-        yield "the link's words stand in the section's text"
+        yield "The link's words stand in the section's text"
     if facts["source_in_heading"] >= MOSTLY:
-        yield "the heading names this page"
+        yield "The heading names this page"
     elif facts["links_back"]:
-        yield "the section links back to this page"
+        yield "The section links back to this page"
 
 
 def _of_precedents(facts: dict[str, float]) -> Iterator[str]:
     if facts["redirects_to_section"]:
-        yield "a redirect with these words leads to this section"
+        yield "A redirect with these words leads to this section"
     if same := int(facts["same_to_section"]):
         whole = int(facts["same_to_whole"])
-        yield f"these words link to this section on {_pages(same)}, and to the whole article on {whole:,}"
+        yield f"These words link to this section on {_pages(same)}, and to the whole article on {whole:,}"
     elif linking := int(facts["section_pages"]):
-        yield f"this section is linked from {_pages(linking)}"
+        yield f"This section is linked from {_pages(linking)}"
 
 
 def _matching(texts: Sequence[str], headings: Sequence[str], site: Site) -> list[list[str]]:

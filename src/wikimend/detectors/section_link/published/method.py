@@ -115,7 +115,7 @@ def suggest_scopes(
     reasons = [
         [
             *words,
-            f"the most like the link's own section among {count:.0f} (z-score {z:.1f})",
+            f"The most like the link's own section among {count:.0f} (z-score {z:.1f})",
         ]
         for words, (count, z) in zip(
             matching_words(shard, batch, wiki, outlines, chosen), standings, strict=True
