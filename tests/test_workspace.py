@@ -95,7 +95,7 @@ def test_filters_rebuild_nothing(checked, found):
     for flags, expected in [
         ({"page": best.page.replace(" ", "_")}, [each for each in found if each.page == best.page]),
         ({"min_score": found[9].score}, [each for each in found if each.score >= found[9].score]),
-        ({"limit": 3, "only": best.kind}, [each for each in found if each.kind == best.kind][:3]),
+        ({"limit": 3}, found[:3]),
     ]:
         assert checked.check(only="missing-link", **flags) == expected
         assert checked.progress.steps == {}
@@ -160,6 +160,15 @@ def test_ids_survive_an_edit_elsewhere_on_the_page(checked, pages, found):
     again = checked.check(edited(pages, best.page, added + text_of(pages, best.page)))
     [same] = [each for each in again if each.id == best.id]
     assert (same.target, same.start) == (best.target, best.start + len(added))
+
+
+def test_the_edits_of_all_kinds_to_a_page_apply_together(pages, found):
+    edits = [each for each in found if each.kind != "merge"]
+    assert {each.kind for each in edits} == {"missing-link", "wrong-link", "section-link", "broken-section"}
+    for page in pages:
+        own = [each for each in edits if each.page == page.title]
+        mended = apply_suggestions(page.text, own)
+        assert all(each.replacement in mended for each in own)
 
 
 def test_suggest_agrees_with_check(checked, pages, found):
