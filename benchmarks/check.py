@@ -1,8 +1,9 @@
 """Measures a cold check in yardsticks: the CPU time that mwparserfromhell takes to parse the articles.
 
-    python benchmarks/check.py DUMP [--only KIND[,KIND]] [--jobs N]
+    python benchmarks/check.py DUMP [--jobs N]
 
-Exits with 1 if the check takes more than twice its kinds' share of the time budget, or over 2 GB.
+Missing links are checked first, in an empty workspace, so their figure includes reading and indexing. The
+other kinds follow in that workspace. Exits with 1 if any takes over twice its share of the budget, or 2 GB.
 """
 
 import argparse
@@ -21,9 +22,7 @@ import psutil
 from wikimend.site import MAIN
 from wikimend.sources.dump import open_dump
 
-# In yardsticks. Reading and indexing are part of the first share, so every run has that.
-BASE_SHARE = 0.5
-SHARES = {"missing-link": 0.0, "wrong-link": 0.1, "section-link": 0.15, "broken-section": 0.05, "merge": 0.2}
+SHARES = {"missing-link": 0.5, "wrong-link": 0.1, "section-link,broken-section": 0.2, "merge": 0.2}
 SLACK = 2
 MOST_BYTES = 2e9
 
@@ -68,22 +67,22 @@ def _children_cpu() -> float:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("dump", type=Path)
-    parser.add_argument("--only", default=",".join(SHARES))
     parser.add_argument("--jobs", default="0")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as workspace:
         command = [sys.executable, "-m", "wikimend", "check", str(arguments.dump), "--workspace", workspace]
-        command += ["--only", arguments.only, "--jobs", arguments.jobs, "--format", "jsonl"]
-        cold, again = measure(command), measure(command)
+        command += ["--jobs", arguments.jobs, "--format", "jsonl"]
+        costs = {kinds: measure([*command, "--only", kinds]) for kinds in SHARES}
+        again = measure(command)
         disk = sum(path.stat().st_size for path in Path(workspace).rglob("*"))
     unit = yardstick(arguments.dump)
-    allowed = SLACK * (BASE_SHARE + sum(SHARES[kind] for kind in arguments.only.split(",")))
-    print(f"yardstick  {unit:.1f} CPU s")
-    print(f"cold       {cold.cpu:.1f} CPU s, {cold.cpu / unit:.2f} yardsticks (at most {allowed:.1f})")
-    print(f"           {cold.wall:.1f} s by the clock")
-    print(f"           {cold.peak_bytes / 1e9:.2f} GB of memory, {disk / 1e9:.2f} GB of disk")
-    print(f"again      {again.cpu:.1f} CPU s")
-    return cold.cpu > allowed * unit or cold.peak_bytes > MOST_BYTES
+    print(f"yardstick {unit:.1f} CPU s; all kinds again {again.cpu:.1f} CPU s; disk {disk / 1e9:.1f} GB")
+    for kinds, cost in costs.items():
+        share = f"{cost.cpu / unit:.2f} yardsticks of {SLACK * SHARES[kinds]:.1f}"
+        print(f"{kinds}: {cost.cpu:.1f} CPU s, {share}; {cost.wall:.1f} s; {cost.peak_bytes / 1e9:.2f} GB")
+    return any(
+        c.cpu > SLACK * SHARES[kinds] * unit or c.peak_bytes > MOST_BYTES for kinds, c in costs.items()
+    )
 
 
 if __name__ == "__main__":
