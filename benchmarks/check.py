@@ -3,7 +3,8 @@
     python benchmarks/check.py DUMP [--jobs N]
 
 Missing links are checked first, in an empty workspace, so their figure includes reading and indexing. The
-other kinds follow in that workspace. Exits with 1 if any takes over twice its share of the budget, or 2 GB.
+other kinds follow in that workspace, less the cost of a run that has nothing to do.
+Exits with 1 if any takes over twice its share of the budget, or 2 GB.
 """
 
 import argparse
@@ -72,11 +73,15 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as workspace:
         command = [sys.executable, "-m", "wikimend", "check", str(arguments.dump), "--workspace", workspace]
         command += ["--jobs", arguments.jobs, "--format", "jsonl"]
-        costs = {kinds: measure([*command, "--only", kinds]) for kinds in SHARES}
-        again = measure(command)
+        first, *others = SHARES
+        costs = {first: measure([*command, "--only", first])}
+        again = measure([*command, "--only", first])
+        for kinds in others:
+            cost = measure([*command, "--only", kinds])
+            costs[kinds] = cost._replace(cpu=cost.cpu - again.cpu)
         disk = sum(path.stat().st_size for path in Path(workspace).rglob("*"))
     unit = yardstick(arguments.dump)
-    print(f"yardstick {unit:.1f} CPU s; all kinds again {again.cpu:.1f} CPU s; disk {disk / 1e9:.1f} GB")
+    print(f"yardstick {unit:.1f} CPU s; nothing to do {again.cpu:.1f} CPU s; disk {disk / 1e9:.1f} GB")
     for kinds, cost in costs.items():
         share = f"{cost.cpu / unit:.2f} yardsticks of {SLACK * SHARES[kinds]:.1f}"
         print(f"{kinds}: {cost.cpu:.1f} CPU s, {share}; {cost.wall:.1f} s; {cost.peak_bytes / 1e9:.2f} GB")

@@ -20,6 +20,7 @@ from wikimend.index.store import Artifact, Loadable, Parts, Store, T, write_whol
 from wikimend.progress import Progress
 
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")
+_last_loaded: list[tuple[Any, ...]] = []  # in this process: the latest stage's inputs, each with its content
 
 
 class Runner(Protocol):
@@ -99,17 +100,15 @@ class Build:
 def local_build(store: Store, progress: Progress, jobs: int) -> Iterator[Build]:
     """A build on this machine's cores; 0 jobs means all of them. Workers start when first needed."""
     jobs = jobs or loky.cpu_count()
-    if jobs == 1:
-        yield Build(store, progress, None)
-        return
     pool = _LocalPool(jobs)
     try:
-        yield Build(store, progress, pool)
+        yield Build(store, progress, pool if jobs > 1 else None)
     except BrokenExecutor as error:
         raise WikimendError(
             "A worker process was killed, perhaps for lack of memory. Run it again, with fewer --jobs."
         ) from error
     finally:
+        _last_loaded.clear()
         pool.shutdown()
 
 
@@ -159,7 +158,7 @@ def _leave_interrupts_to_parent() -> None:
 
 def _perform(stage: Callable[..., T], inputs: Sequence[object], path: Path) -> Path:
     with _no_cycle_collection():
-        write_whole(path, stage(*_loaded(inputs)).save)
+        write_whole(path, stage(*_reloaded(inputs)).save)
     return path
 
 
@@ -173,6 +172,17 @@ def _no_cycle_collection() -> Iterator[None]:
     finally:
         if was_enabled:
             gc.enable()
+
+
+def _reloaded(inputs: Sequence[object]) -> list[object]:
+    """What the shard before had too is not loaded again, and so keeps whatever it has worked out."""
+    kept = [pair for pair in _last_loaded if pair[0] in inputs]
+    _last_loaded[:] = pairs = [
+        next((pair for pair in kept if pair[0] == each and isinstance(each, Loadable)), None)
+        or (each, *_loaded([each]))
+        for each in inputs
+    ]
+    return [loaded for _, loaded in pairs]
 
 
 def _loaded(inputs: Sequence[object]) -> list[object]:

@@ -83,12 +83,7 @@ class Bags(Bundle):
         return expand(self.first[rows], self.first[rows + 1])
 
     def get(self, rows: Array, keys: Array) -> Array:
-        """Quickest with the rows in order, which keeps the searches in the processor's cache."""
-        if not len(self.cells):
-            return np.zeros(len(rows), np.float32)
-        cells = _cells(rows, as_terms(keys))
-        at = np.searchsorted(self.cells[:-1], cells)
-        return self.weight[at] * (self.cells[at] == cells)
+        return pick(self.weight, find(self.cells, _cells(rows, as_terms(keys))))
 
     def dot(self, rows: Array, other: Self, other_rows: Array) -> Array:
         """Pair by pair. It costs as much as both rows are long."""
