@@ -20,7 +20,8 @@ from wikimend.index.store import Artifact, Loadable, Parts, Store, T, write_whol
 from wikimend.progress import Progress
 
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")
-_last_loaded: list[tuple[Any, ...]] = []  # in this process: the latest stage's inputs, each with its content
+# In this process: the latest stage's inputs, each with its content.
+_last_loaded: list[tuple[object, object]] = []
 
 
 class Runner(Protocol):
@@ -45,7 +46,7 @@ class InMemory:
     def map(
         self, label: str, stage: Callable[..., T], each: Sequence[Parts[Any]], *shared: object
     ) -> Parts[T]:
-        loaded = _loaded(shared)
+        loaded = [part.load() if isinstance(part, Loadable) else part for part in shared]
         return Parts([Held(stage(*own, *loaded)) for own in zip(*each, strict=True)])
 
 
@@ -158,7 +159,7 @@ def _leave_interrupts_to_parent() -> None:
 
 def _perform(stage: Callable[..., T], inputs: Sequence[object], path: Path) -> Path:
     with _no_cycle_collection():
-        write_whole(path, stage(*_reloaded(inputs)).save)
+        write_whole(path, stage(*_loaded(inputs)).save)
     return path
 
 
@@ -174,16 +175,14 @@ def _no_cycle_collection() -> Iterator[None]:
             gc.enable()
 
 
-def _reloaded(inputs: Sequence[object]) -> list[object]:
-    """What the shard before had too is not loaded again, and so keeps whatever it has worked out."""
-    kept = [pair for pair in _last_loaded if pair[0] in inputs]
-    _last_loaded[:] = pairs = [
-        next((pair for pair in kept if pair[0] == each and isinstance(each, Loadable)), None)
-        or (each, *_loaded([each]))
-        for each in inputs
-    ]
-    return [loaded for _, loaded in pairs]
-
-
 def _loaded(inputs: Sequence[object]) -> list[object]:
-    return [each.load() if isinstance(each, Loadable) else each for each in inputs]
+    """What the shard before had too is not loaded again, and so keeps whatever it has worked out."""
+    _last_loaded[:] = pairs = [(each, _recall(each)) for each in inputs]
+    return [content for _, content in pairs]
+
+
+def _recall(wanted: object) -> object:
+    if not isinstance(wanted, Loadable):
+        return wanted
+    known = [content for each, content in _last_loaded if each == wanted]
+    return known[0] if known else wanted.load()
