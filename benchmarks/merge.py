@@ -1,7 +1,6 @@
-"""The cost of finding merges, and how many known pairs the candidate searches reach.
+"""How the cost of finding merges grows, and how many known pairs the candidate searches reach.
 
-python benchmarks/merge.py cost DUMP            CPU seconds beyond the shared index, and in yardsticks
-python benchmarks/merge.py growth               the same on ever more near-identical pages
+python benchmarks/merge.py growth               CPU seconds on ever more near-identical pages
 python benchmarks/merge.py recall DUMP PAIRS    PAIRS is JSON: {"pairs": [[title, title], ...]}
 """
 
@@ -13,8 +12,6 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-
-import mwparserfromhell
 
 from wikimend.detectors import KINDS
 from wikimend.detectors.merge.best import Gallery
@@ -32,7 +29,6 @@ from wikimend.suggestion import MERGE
 
 SIZES = (1250, 2500, 5000, 10_000)
 MOST_GROWTH = 2  # in the cost of one page, while the wiki grows eightfold
-YARDSTICK_STRIDE = 10  # one article in so many is parsed
 VILLAGE = (
     "'''{name}''' is a village in the [[Northern district]], on the road that follows the river to the "
     "coast. It had {people} inhabitants at the last census, most of whom work on the land.\n\n"
@@ -48,29 +44,12 @@ def indexed(dump: Path) -> Iterator[tuple[Build, Index]]:
         yield build, build_index(build, Source.load(Path(folder, "source")), Settings())
 
 
-def time_merges(build: Build, index: Index, method: str) -> tuple[float, int]:
+def time_merges(build: Build, index: Index) -> tuple[float, int]:
     """CPU seconds, and how many pairs are listed by default."""
     began = time.process_time()
-    found = KINDS[MERGE][method](build, index, Settings()).check(build, index.pages)
+    found = KINDS[MERGE]["best"](build, index, Settings()).check(build, index.pages)
     listed = sum(int((part.score >= Settings().min_score).sum()) for part in found)
     return time.process_time() - began, listed
-
-
-def yardstick(index: Index) -> float:
-    """What mwparserfromhell takes to parse the articles, judged from a sample."""
-    shards = index.pages.shards
-    texts = [text for shard in shards for text in shard.text[(shard.namespace == MAIN) & ~shard.is_redirect]]
-    sample, began = texts[::YARDSTICK_STRIDE], time.process_time()
-    for text in sample:
-        mwparserfromhell.parse(text)
-    return (time.process_time() - began) * sum(map(len, texts)) / sum(map(len, sample))
-
-
-def cost(dump: Path, method: str) -> None:
-    with indexed(dump) as (build, index):
-        seconds, listed = time_merges(build, index, method)
-        unit = yardstick(index)
-    print(f"{seconds:.1f} CPU s, {seconds / unit:.2f} yardsticks of {unit:.0f} s; {listed} pairs listed")
 
 
 def growth() -> bool:
@@ -79,7 +58,7 @@ def growth() -> bool:
         with tempfile.TemporaryDirectory() as folder:
             write_dump(dump := Path(folder, "villages.xml"), Site(), villages(size))
             with indexed(dump) as (build, index):
-                seconds, listed = time_merges(build, index, "best")
+                seconds, listed = time_merges(build, index)
         per_page.append(seconds / size)
         print(f"{size:6,} pages: {seconds:5.1f} CPU s, {listed} pairs listed")
     return per_page[-1] <= MOST_GROWTH * per_page[0]
@@ -111,18 +90,13 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     verbs = parser.add_subparsers(dest="verb", required=True)
     verbs.add_parser("growth")
-    costing, recalling = verbs.add_parser("cost"), verbs.add_parser("recall")
-    costing.add_argument("dump", type=Path)
-    costing.add_argument("--method", default="best", choices=KINDS[MERGE])
+    recalling = verbs.add_parser("recall")
     recalling.add_argument("dump", type=Path)
     recalling.add_argument("pairs", type=Path)
     args = parser.parse_args()
     if args.verb == "growth":
         return 0 if growth() else 1
-    if args.verb == "cost":
-        cost(args.dump, args.method)
-    else:
-        recall(args.dump, args.pairs)
+    recall(args.dump, args.pairs)
     return 0
 
 
