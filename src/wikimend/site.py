@@ -84,7 +84,7 @@ class Site:
 
     def __hash__(self) -> int:
         # Sites are cache keys on hot paths, where hashing every field would cost more than the work.
-        return hash((self.name, self.language, self.link_trail))
+        return hash(self.name)
 
     @classmethod
     def from_siteinfo(cls, info: dict[str, Any]) -> Self:
@@ -130,6 +130,11 @@ class Site:
     def converts_chinese(self) -> bool:
         """Whether readers see, and links reach, both Chinese scripts."""
         return self.language.partition("-")[0] in ("zh", "gan", "wuu")
+
+    @cached_property
+    def case_sensitive(self) -> frozenset[int]:
+        """The namespaces whose titles may start in lower case."""
+        return frozenset(ns.id for ns in self.namespaces if ns.case_sensitive)
 
     def namespace_id(self, prefix: str) -> int | None:
         """The namespace that a title's prefix (without the colon) names, if any."""

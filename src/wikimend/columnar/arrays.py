@@ -30,15 +30,21 @@ def pick(values: Array, positions: Array, default: float | str = 0) -> Array:
     if not len(values):
         return np.full((len(positions), *values.shape[1:]), default, values.dtype)
     picked = values[positions]
-    picked[np.flatnonzero(positions == ABSENT)] = default
+    picked[(positions == ABSENT).nonzero()] = default
     return picked
 
 
 def run_starts(keys: Array) -> Array:
     """True wherever a key differs from the one before it."""
-    starts = np.ones(len(keys), bool)
-    starts[1:] = keys[1:] != keys[:-1]
+    starts = np.empty(len(keys), bool)
+    starts[:1], starts[1:] = True, keys[1:] != keys[:-1]
     return starts
+
+
+def rolled(values: Array, steps: int) -> Array:
+    """`np.roll`, which on one page's tokens takes five times as long."""
+    cut = -steps % max(len(values), 1)
+    return np.concatenate((values[cut:], values[:cut]))
 
 
 def ratio(top: Array, bottom: Array) -> Array:

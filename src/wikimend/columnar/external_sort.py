@@ -13,13 +13,14 @@ import numpy as np
 
 from wikimend.columnar.arrays import Array, run_starts
 from wikimend.columnar.ranges import expand, offsets
-from wikimend.columnar.sorting import order_of
+from wikimend.columnar.sorting import distinct, order_of
 
 Columns = tuple[Array, ...]  # of numbers
 
 LARGEST_PIECE = 48_000_000  # bytes. Sorting one takes several times that, and a larger one sorts no faster.
 _ROW_BYTES = 24
 _SAMPLES_OF_A_RUN = 256
+_ROWS_OF_A_RANGE = 60_000
 
 
 class SpillLimits(NamedTuple):
@@ -75,14 +76,31 @@ def by_key(pieces: Iterable[Columns], low_bits: int = 0) -> Iterator[Columns]:
             yield tuple(np.concatenate([column[a:b] for a, b in own]) for column in files.mapped())
 
 
+def by_key_range(runs: Iterable[Columns], low_bits: int = 0) -> Iterator[Columns]:
+    """`by_key` for runs that are sorted already. Nothing is spilled, and small pieces sort faster."""
+    listed = list(runs)
+    longest = max((run[0] for run in listed), key=len)
+    pieces = sum(len(run[0]) for run in listed) // _ROWS_OF_A_RANGE + 1
+    edges = _edges(longest, pieces, low_bits)
+    cuts = [_places_of(edges, run[0]) for run in listed]
+    for own in zip(*map(pairwise, cuts), strict=True):
+        parts = ([column[a:b] for column in run] for run, (a, b) in zip(listed, own, strict=True))
+        yield tuple(map(np.concatenate, zip(*parts, strict=True)))
+
+
+def merged_runs(runs: Iterable[Array]) -> Array:
+    """`in_order` for runs that are sorted already."""
+    return joined((np.sort(values),) for (values,) in by_key_range((run,) for run in runs))[0]
+
+
 def in_order(pieces: Iterable[Array]) -> Array:
     """All the values, sorted."""
     return joined((np.sort(values),) for (values,) in by_key((piece,) for piece in pieces))[0]
 
 
 def summed(pieces: Iterable[Columns]) -> Columns:
-    """From keys with a count each: the distinct keys in order, and their totals."""
-    return joined(_totals(*piece) for piece in by_key(pieces))
+    """From runs of sorted keys with a count each: the distinct keys in order, and their totals."""
+    return joined(_totals(*piece) for piece in by_key_range(pieces))
 
 
 def reordered(pieces: Iterable[Columns], lengths: Array, order: Array) -> Iterator[tuple[Array, Columns]]:
@@ -137,8 +155,16 @@ def _totals(keys: Array, counts: Array) -> Columns:
 def _cuts(keys: Array, runs: list[slice], low_bits: int) -> list[list[int]]:
     """Where to cut each sorted run, so that all rows fall into as many even pieces as there are runs."""
     sample = np.sort(keys[:: max(len(keys) // (_SAMPLES_OF_A_RUN * len(runs)), 1)])
-    edges = np.unique(sample[np.arange(1, len(runs)) * len(sample) // len(runs)] >> low_bits << low_bits)
-    return [[run.start, *(run.start + np.searchsorted(keys[run], edges)).tolist(), run.stop] for run in runs]
+    edges = _edges(sample, len(runs), low_bits)
+    return [[run.start + at for at in _places_of(edges, keys[run])] for run in runs]
+
+
+def _edges(sample: Array, pieces: int, low_bits: int) -> Array:
+    return distinct(sample[np.arange(1, pieces) * len(sample) // pieces] >> low_bits << low_bits)
+
+
+def _places_of(edges: Array, keys: Array) -> list[int]:
+    return [0, *keys.searchsorted(edges).tolist(), len(keys)]
 
 
 class _Files(ExitStack):

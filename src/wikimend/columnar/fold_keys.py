@@ -25,10 +25,3 @@ def folds_in(keys: Array) -> Array:
 def fold_masks(folds: Array) -> Array:
     """Each fold as a set of one. The sum of distinct ones is their union."""
     return _ONE << folds.astype(np.uint32)
-
-
-def find_folds(masks: Array, folds: Array) -> tuple[Array, Array]:
-    """The rows whose set holds their fold, and how many lower folds each of those sets holds."""
-    own = fold_masks(folds)
-    rows = np.flatnonzero((masks & own) != 0)
-    return rows, np.bitwise_count(masks[rows] & (own[rows] - _ONE))

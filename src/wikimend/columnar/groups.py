@@ -15,17 +15,17 @@ class Groups:
     def __init__(self, keys: Array) -> None:
         self._order = order_of(keys)
         self._opens = run_starts(keys.take(self._order))
-        self._starts = np.flatnonzero(self._opens)
+        self._starts = self._opens.nonzero()[0]
         self.first: Array = self._order.take(self._starts)
         self.keys: Array = keys.take(self.first)
 
     @cached_property
     def sizes(self) -> Array:
-        return np.diff(self._starts, append=len(self._order))
+        return np.concatenate((self._starts[1:], [len(self._order)])) - self._starts
 
     @cached_property
     def of_row(self) -> Array:
-        return self._unsorted(np.cumsum(self._opens) - 1)
+        return self._unsorted(offsets(self._opens)[1:] - 1)
 
     def sum(self, values: Array) -> Array:
         return np.add.reduceat(values[self._order], self._starts, dtype=np.float64)

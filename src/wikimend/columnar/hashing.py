@@ -1,39 +1,30 @@
 """64-bit hashes that are the same on every machine. They stand for strings, and for rows of keys."""
 
 from collections.abc import Sequence
-from functools import cache
+from functools import lru_cache
 
 import numpy as np
 
-from wikimend.columnar.arrays import CACHED_ROWS, Array, in_chunks
-from wikimend.columnar.ranges import offsets, places
+from wikimend.columnar.arrays import Array, in_chunks
+from wikimend.columnar.kernels import Hashes, Integers, Output, kernel, unsigned
+from wikimend.columnar.ranges import offsets
 
+POLYNOMIAL_BASE = np.uint64(0x2545F4914F6CDD1D)
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
-_BASE = 0x2545F4914F6CDD1D  # odd, so that it has an inverse modulo 2**64
+_ZERO = np.zeros(1, np.uint64)
+_CODE_POINT_BITS = 21
 
 
 def mix(values: Array) -> Array:
-    """Spread integers evenly over 64 bits (the SplitMix64 finaliser)."""
-    return _mix_in_place(values.astype(np.uint64))
+    """Spread integers evenly over 64 bits."""
+    return combine(_ZERO, values)
 
 
-def _mix_in_place(values: Array) -> Array:
-    for start in range(0, len(values), CACHED_ROWS):
-        mixed = values[start : start + CACHED_ROWS]
-        mixed += _GOLDEN
-        mixed ^= mixed >> np.uint64(30)
-        mixed *= np.uint64(0xBF58476D1CE4E5B9)
-        mixed ^= mixed >> np.uint64(27)
-        mixed *= np.uint64(0x94D049BB133111EB)
-        mixed ^= mixed >> np.uint64(31)
-    return values
-
-
-def combine(first: Array, *others: Array | int) -> Array:
-    """One key for each row of several columns. Their order matters."""
-    key = first.astype(np.uint64, copy=not others)
-    for other in others:
-        key = _mix_in_place(key * _GOLDEN + np.asarray(other).astype(np.uint64, copy=False))
+def combine(first: Array, *others: Array | int | np.uint64) -> Array:
+    """One key for each row of several columns. Their order matters, and a single value serves every row."""
+    key = first if others else first.astype(np.uint64)
+    for other in map(np.asarray, others):
+        _combine(key, other, key := np.empty(other.size if len(key) == 1 else len(key), np.uint64))
     return key
 
 
@@ -46,43 +37,61 @@ def code_points(text: str) -> Array:
     return np.array([text]).view(np.uint32)[: len(text)]  # four times quicker than encoding it
 
 
-def hash_runs(codes: Array, lengths: Array) -> Array:
-    """A hash of each consecutive run of code points."""
-    placed = places(lengths)
-    placed <<= 21
-    placed += codes
-    _mix_in_place(placed.view(np.uint64))
-    return mix(np.diff(offsets(placed).take(offsets(lengths))))
+def hash_spans(codes: Array, start: Array, end: Array) -> Array:
+    """`hash_strings` of some stretches of a text's `code_points`."""
+    _hash_spans(codes, start, end, hashes := np.empty(len(start), np.uint64))
+    return hashes
 
 
 def hash_strings(strings: Sequence[str] | Array) -> Array:
     """Stable across processes and machines, unlike `hash`."""
-    runs = (
-        (code_points("".join(own)), np.fromiter(map(len, own), np.int64, len(own)))
-        for own in in_chunks(strings)
-    )
-    return np.concatenate([hash_runs(*own) for own in runs])
+    hashes = []
+    for own in in_chunks(strings):
+        bounds = offsets(np.fromiter(map(len, own), np.int64, len(own)))
+        hashes.append(hash_spans(code_points("".join(own)), bounds[:-1], bounds[1:]))
+    return np.concatenate(hashes)
 
 
-class RollingHash:
-    """Hashes any range of a sequence of keys in constant time, by its keys alone and not by its place."""
-
-    def __init__(self, keys: Array) -> None:
-        powers, self._inverse_powers = powers_of_base(len(keys).bit_length())
-        self._sums = offsets((keys * powers[: len(keys)]).view(np.int64)).view(np.uint64)
-
-    def of_ranges(self, first: Array, stop: Array) -> Array:
-        return mix((self._sums[stop] - self._sums[first]) * self._inverse_powers[first])
-
-    def of_windows(self, length: int) -> Array:
-        """Of every range of this length."""
-        sums = self._sums
-        return mix((sums[length:] - sums[:-length]) * self._inverse_powers[: max(len(sums) - length, 0)])
+@lru_cache(maxsize=256)
+def hash_of(constant: str) -> np.uint64:
+    return hash_strings([constant])[0]
 
 
-@cache
-def powers_of_base(bits: int) -> tuple[Array, Array]:
-    """For a rolling hash: the first 2**bits powers of its base, and their inverses."""
-    bases = _BASE, pow(_BASE, -1, 2**64)
-    powers, inverse_powers = (np.cumprod(np.full(1 << bits, base, np.uint64)) for base in bases)
-    return powers, inverse_powers
+def hash_ranges(keys: Array, first: Array, stop: Array) -> Array:
+    """A hash of each short range of keys, by those keys alone and not by its place."""
+    _hash_ranges(keys, first, stop, hashes := np.empty(len(first), np.uint64))
+    return hashes
+
+
+def _mixed(value: np.uint64) -> np.uint64:
+    """The SplitMix64 finaliser."""
+    value += _GOLDEN
+    value = (value ^ (value >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    value = (value ^ (value >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    return value ^ (value >> np.uint64(31))
+
+
+@kernel
+def _combine(firsts: Hashes, seconds: Hashes, keys: Output) -> None:
+    for row in range(len(keys)):
+        first, second = firsts[0 if len(firsts) == 1 else row], seconds[0 if len(seconds) == 1 else row]
+        keys[row] = _mixed(first * _GOLDEN + second)
+
+
+@kernel
+def _hash_spans(codes: Array, start: Integers, end: Integers, hashes: Output) -> None:
+    for row in range(len(hashes)):
+        total = np.uint64(0)
+        for place in range(end[row] - start[row]):
+            total += _mixed(np.uint64((place << _CODE_POINT_BITS) + codes[unsigned(start[row] + place)]))
+        hashes[row] = _mixed(total)
+
+
+@kernel
+def _hash_ranges(keys: Hashes, first: Integers, stop: Integers, hashes: Output) -> None:
+    for row in range(len(hashes)):
+        total, power = np.uint64(0), np.uint64(1)
+        for at in range(first[row], stop[row]):
+            total += keys[unsigned(at)] * power
+            power *= POLYNOMIAL_BASE
+        hashes[row] = _mixed(total)

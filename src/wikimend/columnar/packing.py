@@ -25,7 +25,3 @@ class Packing(NamedTuple):
 
     def with_low(self, cells: Array, low: Array | int) -> Array:
         return self.pack(self.high(cells), low)
-
-    def scaled(self, low: Array, sizes: Array) -> Array:
-        """Where each low part would stand among so many that lie evenly."""
-        return low * sizes >> self.low_bits

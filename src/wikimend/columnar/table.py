@@ -54,11 +54,11 @@ class Table(Stored):
     """Columns of equal length, kept as one Arrow file. A column may be a matrix, or hold strings."""
 
     def columns(self) -> dict[str, Array]:
-        return {field.name: getattr(self, field.name) for field in fields(self)}
+        return {name: getattr(self, name) for name in self.__dataclass_fields__}
 
     def __len__(self) -> int:
         stored = vars(self).get("_stored")
-        return len(getattr(self, fields(self)[0].name)) if stored is None else len(stored)
+        return len(getattr(self, next(iter(self.__dataclass_fields__)))) if stored is None else len(stored)
 
     def take(self, rows: Array) -> Self:
         rows = np.flatnonzero(rows) if rows.dtype == bool else rows  # a mask is slow, and would be read often

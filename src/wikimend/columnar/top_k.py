@@ -3,21 +3,33 @@
 import numpy as np
 
 from wikimend.columnar.arrays import Array
-from wikimend.columnar.ranges import offsets, places
+from wikimend.columnar.kernels import Integers, Output, kernel
 
 
-def heaviest_of_each(rows: Array, weights: Array, most: int) -> Array:
-    """`top_of_each` for rows in order and positive weights, with one plain sort: several times quicker."""
-    sizes = np.bincount(rows)
-    lightness = ~weights.astype(np.float32).view(np.uint32)  # positive floats are in the order of their bits
-    ordered = np.sort((rows.astype(np.int64) << 32) | lightness)
-    bounds, is_long = offsets(sizes)[:-1], sizes > most
-    cut = np.full(len(sizes), 2**32 - 1, np.uint32)
-    cut[is_long] = ordered[bounds[is_long] + most - 1].astype(np.uint32)
-    near = np.flatnonzero(lightness <= cut[rows])
-    ties = lightness[near] == cut[rows[near]]
-    room = most - np.bincount(rows[near[~ties]], minlength=len(sizes))
-    tied_rows = rows[near[ties]]
-    kept = ~ties
-    kept[ties] = places(np.bincount(tied_rows)) < room[tied_rows]
-    return near[kept]
+def heaviest_of_each(first: Array, weights: Array, most: int) -> Array:
+    """`top_of_each` for positive weights. `first` has each group's first row, and the last one's stop."""
+    kept, bits = np.empty(len(weights), np.int64), weights.astype(np.float32, copy=False).view(np.int32)
+    return kept[: _keep_greatest(first, bits, most, kept)]  # positive floats are in the order of their bits
+
+
+@kernel
+def _keep_greatest(first: Integers, values: Array, most: int, kept: Output) -> int:
+    """The least value to keep is found bit by bit, since the processor counts many values at once."""
+    count = 0
+    for group in range(len(first) - 1):
+        own, least = values[first[group] : first[group + 1]], 0
+        for bit in range(30 if len(own) > most else -1, -1, -1):
+            least |= (_count_from(own, least | 1 << bit) >= most) << bit
+        ties = most - _count_from(own, least + 1)
+        for row in range(len(own)):
+            ties -= own[row] == least
+            kept[count] = first[group] + row
+            count += (own[row] > least) | (own[row] == least) & (ties >= 0)
+    return count
+
+
+def _count_from(values: Array, least: int) -> int:
+    count, narrow = 0, np.int32(least)
+    for row in range(len(values)):
+        count += values[row] >= narrow
+    return count

@@ -6,11 +6,12 @@ from enum import IntFlag
 import numpy as np
 
 from wikimend.columnar.arrays import ABSENT, Array, pick
-from wikimend.columnar.bits import set_bits
+from wikimend.columnar.bits import first_of_pair, pair_keys, second_of_pair, set_bits
 from wikimend.columnar.hashing import combine
 from wikimend.columnar.keyed_table import KeyedTable
 from wikimend.columnar.ranges import expand
 from wikimend.columnar.search import find, passing_filter, search
+from wikimend.columnar.sorting import distinct
 from wikimend.columnar.table import Bundle, Table
 from wikimend.index.stems import Stems
 from wikimend.learning.out_of_fold import OutOfFoldCounts
@@ -67,12 +68,12 @@ class AnchorDictionary(Bundle):
     def mentions(self, tokens: Tokens) -> Mentions:
         stemmed = self.stems.of(tokens)
         found = [self._known_ranges(each) for each in ((tokens, stemmed) if self.stems else (tokens,))]
-        first, stop = np.concatenate(found, axis=1)
-        once = np.unique(first * len(tokens) + stop, return_index=True)[1]
-        first, stop = first[once], stop[once]
+        ranges = distinct(np.concatenate(found))
+        first, stop = first_of_pair(ranges), second_of_pair(ranges)
         return Mentions(first, stop, tokens.phrase_keys(first, stop), stemmed.phrase_keys(first, stop))
 
     def _known_ranges(self, tokens: Tokens) -> Array:
+        """As `pair_keys`."""
         may_open = tokens.shape <= Shape.SYMBOL  # never the last token, which is a newline
         singles, heads = passing_filter(self.head_filter, tokens.keys_from_each(1)), tokens.keys_from_each(2)
         singles, pairs = (
@@ -83,7 +84,7 @@ class AnchorDictionary(Bundle):
         stop = np.minimum(np.concatenate([singles + 1, pairs[at] + length]), len(tokens))
         is_unbroken = tokens.count(~may_open, first, stop) == 0
         is_known = find(self.senses.phrase, tokens.phrase_keys(first, stop)) != ABSENT
-        return np.stack([first, stop])[:, is_unbroken & is_known]
+        return pair_keys(first, stop).compress(is_unbroken & is_known)
 
     def senses_of(self, phrases: Array) -> tuple[Array, Array]:
         """Pairs of a position among the phrases and a row of `senses`."""

@@ -27,6 +27,8 @@ class Pages(Table):
     first_token: Array
     stop_token: Array
     lists_namesakes: Array  # it has the shape of a disambiguation page
+    reads_as_article: Array  # it cannot be one, whatever marks it
+    is_titled_disambiguation: Array
     is_translatable: Array
     looks_translated: Array
     link_prefix: Array  # the `language_prefix` that its links mostly have
@@ -141,10 +143,10 @@ class Batch(Bundle):
     template_facts: TemplateFacts
 
     def page_of(self, token: Array) -> Array:
-        return np.searchsorted(self.pages.first_token, token, "right") - 1
+        return self.pages.first_token.searchsorted(token, "right") - 1
 
     def section_of(self, token: Array) -> Array:
-        return np.searchsorted(self.sections.first_token, token, "right") - 1
+        return self.sections.first_token.searchsorted(token, "right") - 1
 
     def link_at(self) -> Array:
         """For each token, the link that it is part of, or ABSENT."""
@@ -160,18 +162,21 @@ class Batch(Bundle):
 
     def wikitext(self, shard: Shard, first: Array, stop: Array) -> list[str]:
         """The source of ranges of tokens."""
-        texts, (start, end) = shard.text[self.pages.shard_row[self.page_of(first)]], self.span_of(first, stop)
+        texts, (start, end) = (
+            shard.texts(self.pages.shard_row[self.page_of(first)]),
+            self.span_of(first, stop),
+        )
         return [text[a:b] for text, a, b in zip(texts, start.tolist(), end.tolist(), strict=True)]
 
     def labels(self, shard: Shard, links: Links) -> Array:
         """The wikitext that some of the links show."""
-        texts = shard.text[self.pages.shard_row[links.page]]
+        texts = shard.texts(self.pages.shard_row[links.page])
         starts, ends = links.label_start.tolist(), links.label_end.tolist()
         return strings([text[start:end] for text, start, end in zip(texts, starts, ends, strict=True)])
 
     def written_links(self, shard: Shard, links: Array) -> list[WrittenLink]:
         own = self.links.take(links)
-        titles, texts = self.pages.title[own.page], shard.text[self.pages.shard_row[own.page]]
+        titles, texts = self.pages.title[own.page], shard.texts(self.pages.shard_row[own.page])
         spans = zip(own.start.tolist(), own.end.tolist(), strict=True)
         labels = zip(own.label_start.tolist(), own.label_end.tolist(), strict=True)
         return list(map(WrittenLink.at, texts, titles, spans, labels, own.piped, own.fragment, own.in_prose))

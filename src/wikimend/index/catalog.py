@@ -6,18 +6,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from wikimend.columnar.arrays import ABSENT, Array, pick
-from wikimend.columnar.hashing import combine, hash_strings
+from wikimend.columnar.hashing import combine, hash_of, hash_strings
 from wikimend.columnar.keyed_table import KeyedTable
 from wikimend.columnar.search import among, find
 from wikimend.columnar.table import Bundle
 from wikimend.index.batch import Arguments, Batch, Links
-from wikimend.index.disambiguation import reads_as_article
 from wikimend.index.link_parameters import LinkParameters
 from wikimend.index.qualifiers import Qualifiers
 from wikimend.site import MAIN, Site
 from wikimend.wikitext.titles import parse_title, variant_key, without_namespace
-
-DELIBERATE_QUALIFIER = "(disambiguation)"
 
 
 @dataclass(frozen=True)
@@ -58,8 +55,8 @@ class Catalog(Bundle):
 
     def title_rows(self, title_keys: Array, variant_keys: Array) -> Array:
         rows = find(self.titles.key, title_keys)
-        missed = np.flatnonzero(rows == ABSENT)
-        rows[missed] = pick(self.spelt_title, find(self.spellings, variant_keys[missed]), ABSENT)
+        if len(missed := (rows == ABSENT).nonzero()[0]):
+            rows[missed] = pick(self.spelt_title, find(self.spellings, variant_keys[missed]), ABSENT)
         return rows
 
     def targets(self, links: Links | Arguments) -> Array:
@@ -91,7 +88,7 @@ class Catalog(Bundle):
     def argument_links(self, batch: Batch) -> Arguments:
         """The links that templates and images make of a bare title. `targets` says where they lead."""
         arguments = batch.arguments
-        is_title = arguments.title_key != hash_strings([""])
+        is_title = arguments.title_key != hash_of("")
         return arguments.view(is_title & among(arguments.parameter, self.parameters.linking))
 
     def is_linked(self, batch: Batch, page: Array, target: Array, phrase: Array) -> Array:
@@ -120,9 +117,10 @@ def article_name(typed: str, site: Site) -> str:
 
 
 def are_disambiguations(batch: Batch, markers: Array, declared: Array, unmarked: Array) -> Array:
-    says_so = np.array([title.lower().endswith(DELIBERATE_QUALIFIER) for title in batch.pages.title], bool)
-    is_marked = has_any(batch, markers) | among(batch.pages.key, declared)
-    return (is_marked & ~reads_as_article(batch) | says_so) & ~among(batch.pages.key, unmarked)
+    pages, is_marked = batch.pages, has_any(batch, markers) | among(batch.pages.key, declared)
+    return (is_marked & ~pages.reads_as_article | pages.is_titled_disambiguation) & ~among(
+        pages.key, unmarked
+    )
 
 
 def has_any(batch: Batch, tags: Array) -> Array:

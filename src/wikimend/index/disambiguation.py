@@ -7,11 +7,13 @@ import numpy as np
 from wikimend.columnar.arrays import Array
 from wikimend.columnar.keyed_table import KeySums
 from wikimend.columnar.search import among
-from wikimend.index.batch import Batch, TemplateEffects
+from wikimend.index.batch import TemplateEffects
 from wikimend.index.tags import DISAMBIGUATION, category_tag, switch_tag, tag_keys, template_tag
 from wikimend.settings.schema import Disambiguation
 from wikimend.site import CATEGORY, TEMPLATE, Site
+from wikimend.wikitext.layout import Layout
 from wikimend.wikitext.titles import parse_title
+from wikimend.wikitext.tokens import Tokens
 
 # Wikis in many languages keep the English names, and dumps often lack the template pages themselves.
 USUAL_TEMPLATES = ("Disambiguation", "Disambig")
@@ -19,15 +21,14 @@ USUAL_CATEGORIES = ("Disambiguation", "Disambiguation pages")
 # A page's shape alone is mostly wrong. A tag that is found on little else is a marker.
 FEWEST_LIST_PAGES = 2
 LEAST_SHARE_OF_LIST_PAGES = 0.5
+DELIBERATE_QUALIFIER = "(disambiguation)"
 ARTICLE_WORDS = 200  # outside lists
 ARTICLE_WORDS_A_LISTED_WORD = 4
 
 
-def reads_as_article(batch: Batch) -> Array:
+def reads_as_article(tokens: Tokens, layout: Layout, first: Array, stop: Array) -> Array:
     """Much running text and little list: a marker on such a page is a stray one."""
-    tokens, pages = batch.tokens, batch.pages
-    words = tokens.words_in(pages.first_token, pages.stop_token)
-    listed = tokens.count(tokens.is_word & batch.layout.in_list, pages.first_token, pages.stop_token)
+    words, listed = tokens.words_in(first, stop), tokens.count(tokens.is_word & layout.in_list, first, stop)
     return words - listed >= np.maximum(ARTICLE_WORDS, ARTICLE_WORDS_A_LISTED_WORD * listed)
 
 

@@ -49,7 +49,7 @@ def find_openings(shard: Shard, batch: Batch) -> Leads:
     line = Groups(batch.page_of(first)).best(merit)
     start = np.where(first[line] > 0, tokens.end[first[line] - 1], 0) - batch.pages.origin
     end = np.minimum(tokens.start[stop[line] - 1] - batch.pages.origin, start + LONGEST_SOURCE)
-    texts = zip(shard.text[batch.pages.shard_row], start.tolist(), end.tolist(), strict=True)
+    texts = zip(shard.texts(batch.pages.shard_row), start.tolist(), end.tolist(), strict=True)
     return Leads(batch.pages.key, strings([text[a:b] for text, a, b in texts]))
 
 

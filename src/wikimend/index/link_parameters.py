@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from enum import IntEnum
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -53,7 +54,7 @@ class LinkParameters(Bundle):
     def none(cls) -> Self:
         return cls(*[ALWAYS_A_LINK[:0]] * 4)
 
-    @property
+    @cached_property
     def counting_as_made(self) -> Array:
         return np.union1d(np.setdiff1d(self.linking, self.repeated), self.hatnotes)
 

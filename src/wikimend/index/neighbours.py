@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from wikimend.columnar.arrays import ABSENT, Array
+from wikimend.columnar.arrays import ABSENT, Array, rolled
 from wikimend.columnar.hashing import combine
 from wikimend.index.batch import Batch
 from wikimend.wikitext.tokens import Shape
@@ -19,20 +19,20 @@ def name_neighbours(batch: Batch, first: Array, stop: Array) -> tuple[Array, Arr
     """
     tokens = batch.tokens
     is_letters = tokens.shape < Shape.GLYPH
-    between_capitals = np.roll(tokens.is_capital, 1) & np.roll(tokens.is_capital, -1)
+    between_capitals = rolled(tokens.is_capital, 1) & rolled(tokens.is_capital, -1)
     joins = (
         (tokens.is_any(_JOINERS) | (tokens.is_any("'") & between_capitals))
         & ~tokens.spaced
-        & np.roll(is_letters & ~tokens.spaced, -1)
-        & np.roll(is_letters, 1)
+        & rolled(is_letters & ~tokens.spaced, -1)
+        & rolled(is_letters, 1)
     )
     # One newline in a paragraph reads as a space.
     wraps = (tokens.shape == Shape.NEWLINE) & between_capitals & ~batch.layout.in_list
     wraps[batch.pages.stop_token - 1] = False
     joins |= wraps
-    goes_on = tokens.inside_word | (tokens.is_capital & np.roll(tokens.is_capital, 1))
-    left = np.select([joins[first - 1], goes_on[first]], [first - 2, first - 1], ABSENT)
-    right = np.select([joins[stop], goes_on[stop]], [stop + 1, stop], ABSENT)
+    goes_on = tokens.inside_word | (tokens.is_capital & rolled(tokens.is_capital, 1))
+    left = np.where(joins[first - 1], first - 2, np.where(goes_on[first], first - 1, ABSENT))
+    right = np.where(joins[stop], stop + 1, np.where(goes_on[stop], stop, ABSENT))
     return left, right
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wikimend.columnar.arrays import ABSENT, Array, in_chunks, pick
+from wikimend.columnar.arrays import ABSENT, Array, in_chunks, pick, rolled
 from wikimend.columnar.arrow import utf8_of
 from wikimend.columnar.external_sort import by_key, in_order, joined
 from wikimend.columnar.hashing import combine, hash_strings
@@ -153,7 +153,7 @@ def section_places(batch: Batch) -> Array:
 def section_ends(batch: Batch) -> Array:
     sections, pages = batch.sections, batch.pages
     page_ends = batch.tokens.start[pages.stop_token - 1] - pages.origin
-    return np.where(np.roll(sections.level, -1) > 0, np.roll(sections.start, -1), page_ends[sections.page])
+    return np.where(rolled(sections.level, -1) > 0, rolled(sections.start, -1), page_ends[sections.page])
 
 
 def _listed(batch: Batch, wiki: Wiki) -> ListedSections:

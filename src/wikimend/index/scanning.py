@@ -13,6 +13,7 @@ from wikimend.columnar.ranges import offsets
 from wikimend.columnar.table import strings
 from wikimend.index.argument_table import argument_table
 from wikimend.index.batch import Batch, Pages, Redirects, Sections, Tags, TemplateEffects, TemplateFacts
+from wikimend.index.disambiguation import DELIBERATE_QUALIFIER, reads_as_article
 from wikimend.index.link_parameters import template_facts
 from wikimend.index.link_table import article_links, link_table
 from wikimend.index.shards import Shard
@@ -20,7 +21,7 @@ from wikimend.index.tags import CATEGORY_MARK, NO_TARGET, tag_keys, tags_of, tem
 from wikimend.index.translations import is_translatable, looks_translated
 from wikimend.site import MAIN, TEMPLATE, Site
 from wikimend.wikitext.arguments import without_literals
-from wikimend.wikitext.layout import lay_out
+from wikimend.wikitext.layout import Layout, lay_out
 from wikimend.wikitext.linking import language_prefix
 from wikimend.wikitext.nodes import Heading, Mask, MaskType, Scan, Wikilink
 from wikimend.wikitext.qualifiers import usual_reading
@@ -29,7 +30,7 @@ from wikimend.wikitext.titles import MY_LANGUAGE, parse_title
 from wikimend.wikitext.tokens import Tokens, phrase_keys, tokenise
 
 _LEAD = Heading(start=0, end=0, level=0, text="", html_id="")
-_LIST_ITEM = re.compile(r"^[*#].*", re.MULTILINE)
+_LIST_ITEM = re.compile(r"\n([*#].*)")
 _MY_LANGUAGE = re.compile(rf"/(?<=(?i:{MY_LANGUAGE}))")  # a literal start is searched for in C
 _PROSE_OF_A_LIST_PAGE = 600  # characters outside its items and masks
 
@@ -54,12 +55,13 @@ def scan_shard(shard: Shard, site: Site) -> Batch:
     links = [article_links(each) for each in scans]
     tokens = _tokens(text, scans, links, bounds, site)
     readable = [without_literals(article.text) + "\n" for article in articles]
-    pages = _pages(shard, articles, readable, links, bounds, tokens)
+    layout = lay_out(tokens)
+    pages = _pages(shard, articles, readable, links, bounds, tokens, layout)
     effects, facts = _read_templates(shard, site)
     return Batch(
         pages=pages,
         tokens=tokens,
-        layout=lay_out(tokens),
+        layout=layout,
         links=link_table(text, links, bounds, tokens, site),
         arguments=argument_table("".join(readable), scans, pages.title, bounds, site),
         sections=_sections(scans, bounds, tokens, site),
@@ -112,6 +114,7 @@ def _pages(
     links: Sequence[list[Wikilink]],
     bounds: Array,
     tokens: Tokens,
+    layout: Layout,
 ) -> Pages:
     rows = np.array([article.row for article in articles], np.int64)
     token_bounds = np.searchsorted(tokens.start, bounds)
@@ -124,6 +127,10 @@ def _pages(
         first_token=token_bounds[:-1],
         stop_token=token_bounds[1:],
         lists_namesakes=np.array(list(map(_lists_namesakes, articles, links)), bool),
+        reads_as_article=reads_as_article(tokens, layout, token_bounds[:-1], token_bounds[1:]),
+        is_titled_disambiguation=np.array(
+            [a.title.lower().endswith(DELIBERATE_QUALIFIER) for a in articles], bool
+        ),
         is_translatable=np.array(list(map(is_translatable, readable)), bool),
         looks_translated=np.array(list(map(looks_translated, shard.title[rows], readable)), bool),
         link_prefix=strings(list(map(_link_prefix, articles, links))),
@@ -143,7 +150,7 @@ def _lists_namesakes(article: _Article, links: list[Wikilink]) -> bool:
     name = usual_reading(article.title).name.casefold()  # the wiki's own styles are not yet known
     if not any(name in link.name.casefold() and "/" not in link.name for link in links if link.in_prose):
         return False
-    items = _LIST_ITEM.findall(article.text)
+    items = _LIST_ITEM.findall("\n" + article.text)
     masked = sum(mask.end - mask.start for mask in article.scan.masks)
     if len(items) < 2 or len(article.text) - masked - sum(map(len, items)) >= _PROSE_OF_A_LIST_PAGE:
         return False

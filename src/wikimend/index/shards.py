@@ -4,6 +4,7 @@ import json
 import shutil
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Self
 
@@ -12,6 +13,7 @@ import numpy as np
 from wikimend.columnar.arrays import Array, run_starts
 from wikimend.columnar.bits import power_of_two_above
 from wikimend.columnar.hashing import hash_strings
+from wikimend.columnar.sorting import distinct
 from wikimend.columnar.table import Stored, Table, strings
 from wikimend.index.partition import gather, spill, spills_in, title_hash
 from wikimend.pipeline.store import Artifact, Parts, file_digest
@@ -57,6 +59,22 @@ class Shard(Table):
         first, rest = (self.id, self.namespace, self.title), (self.timestamp, self.text, self.former_text)
         columns = (column.tolist() for column in (*first, redirect, self.revision, *rest))
         return map(Page._make, zip(*columns, strict=True))
+
+    def texts(self, rows: Array) -> Array:
+        """`text[rows]`. Of a stored shard no other page is unpacked, since most stages read few."""
+        if "text" in vars(self):
+            return self.text[rows]
+        known, is_known = self._unpacked
+        if len(new := distinct(rows[~is_known[rows]])):
+            known[new], is_known[new] = self.view(new).text, True
+        return known[rows]
+
+    def text_of(self, row: int) -> str:
+        return self.texts(np.array([row]))[0]
+
+    @cached_property
+    def _unpacked(self) -> tuple[Array, Array]:
+        return np.empty(len(self), object), np.zeros(len(self), bool)
 
     def newest_of_each(self) -> Self:
         """In a fixed order, whatever the dump's. Dumps made through the API may list a page twice."""

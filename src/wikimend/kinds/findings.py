@@ -91,7 +91,7 @@ class Findings(Table):
     @classmethod
     def of(cls, kind: str, shard: Shard, batch: Batch, changes: LinkChanges) -> Self:
         page = batch.page_of(changes.first)
-        titles, texts = batch.pages.title[page], shard.text[batch.pages.shard_row[page]]
+        titles, texts = batch.pages.title[page], shard.texts(batch.pages.shard_row[page])
         opening, closing = _context(batch, changes)
         identities = zip(
             batch.pages.id[page].tolist(),
@@ -158,7 +158,7 @@ class Findings(Table):
         cls, kind: str, shard: Shard, batch: Batch, links: Arguments, new: NewTargets, keeps_title: Array
     ) -> Self:
         """The same for `Catalog.argument_links`, one a row. `new.link` is not read."""
-        texts = shard.text[batch.pages.shard_row[links.page]]
+        texts = shard.texts(batch.pages.shard_row[links.page])
         written = [text[a:b] for text, a, b in zip(texts, links.start, links.end, strict=True)]
         titles = new.titles_but(keeps_title)
         mask = np.searchsorted(batch.tokens.end, batch.pages.origin[links.page] + links.start, "right")
@@ -218,7 +218,7 @@ class Findings(Table):
             target=pairs.target,
             score=score,
             score_if_asked=score,
-            reasons=strings([joined_reasons(reasons) for reasons in pairs.reasons]),
+            reasons=strings(list(map(joined_reasons, pairs.reasons))),
             ground=strings([str(ground) for ground in pairs.ground]),
             **dict.fromkeys(("start", "end"), zeros),
             **dict.fromkeys(("section", "text", "replacement", "before", "after", "headings"), blank),

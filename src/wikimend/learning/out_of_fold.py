@@ -8,13 +8,16 @@ import numpy as np
 
 from wikimend.columnar.arrays import ABSENT, Array, run_starts
 from wikimend.columnar.bits import set_bits
-from wikimend.columnar.external_sort import Columns, by_key, joined
-from wikimend.columnar.fold_keys import FOLD_BITS, find_folds, fold_masks, folds_in, short_keys, with_folds
+from wikimend.columnar.external_sort import Columns, by_key_range, joined
+from wikimend.columnar.fold_keys import FOLD_BITS, fold_masks, folds_in, short_keys, with_folds
+from wikimend.columnar.kernels import Integers, Output, kernel, unsigned
 from wikimend.columnar.key_ranges import Pieces, Ragged, Sorted, chained
 from wikimend.columnar.ranges import offsets
 from wikimend.columnar.search import find
 from wikimend.columnar.sorting import order_of
 from wikimend.columnar.table import Bundle, Table
+
+_NO_FOLD = 2**FOLD_BITS  # in no mask
 
 
 @dataclass(frozen=True)
@@ -31,7 +34,7 @@ class PartialCounts(Table):
 
     @classmethod
     def summing(cls, cells: Array, columns: Iterable[Array]) -> Self:
-        order = order_of(cells)
+        order = order_of(cells, FOLD_BITS)
         starts = np.flatnonzero(run_starts(cells := cells.take(order)))
         return cls(cells.take(starts), _sums((column[order] for column in columns), starts))
 
@@ -56,7 +59,7 @@ class OutOfFoldCounts(Sorted, Ragged, Bundle):
 
     @classmethod
     def merge(cls, parts: Iterable[Self | PartialCounts]) -> Self:
-        pieces = by_key(((part.cells, part.shares) for part in parts), FOLD_BITS)
+        pieces = by_key_range(((part.cells, part.shares) for part in parts), FOLD_BITS)
         counted = (cls._of_shares(PartialCounts.summing(cells, shares.T)) for cells, shares in pieces)
         return cls(*joined(_end_to_end(counted)))
 
@@ -77,25 +80,15 @@ class OutOfFoldCounts(Sorted, Ragged, Bundle):
 
     def total(self, keys: Array) -> Array:
         """One row for each column that was summed, over every fold."""
-        return self._read(keys, None)
+        return self.without(np.full(len(keys), _NO_FOLD), keys)
 
     def without(self, folds: Array, keys: Array) -> Array:
         """The same, with each key's own fold left out."""
-        return self._read(keys, folds)
-
-    def _read(self, keys: Array, folds: Array | None) -> Array:
-        rows = find(self.keys, short_keys(keys))
-        asked = np.flatnonzero(rows != ABSENT)
-        rows = rows.take(asked)
-        counted = self.totals.take(rows, axis=0)
-        if folds is not None:
-            own, earlier_folds = find_folds(self.folds.take(rows), folds.take(asked))
-            share = self.first_share[rows[own]] + earlier_folds
-            for column, own_share in zip(counted.T, self.shares.take(share, axis=0).T, strict=True):
-                column[own] -= own_share
-        sums = np.zeros((self.totals.shape[1], len(keys)), np.float32)
-        for column, values in zip(sums, counted.T, strict=True):
-            column[asked] = values.astype(np.float32)
+        rows, sums = (
+            find(self.keys, short_keys(keys)),
+            np.zeros((self.totals.shape[1], len(keys)), np.float32),
+        )
+        _subtract_shares(self.totals, self.folds, self.first_share, self.shares, rows, folds, sums)
         return sums
 
     @property
@@ -109,6 +102,34 @@ class OutOfFoldCounts(Sorted, Ragged, Bundle):
         first = np.flatnonzero(run_starts(keys))
         folds = _sums([fold_masks(folds_in(summed.cells))], first).view(np.uint32)
         return cls(keys.take(first), _sums(summed.shares.T, first), folds[:, 0], first, summed.shares)
+
+
+@kernel
+def _subtract_shares(
+    totals: Array,
+    masks: Array,
+    first_share: Integers,
+    shares: Array,
+    rows: Integers,
+    folds: Integers,
+    sums: Output,
+) -> None:
+    """It takes no branch, so that the processor can wait for several rows at a time."""
+    for at in range(len(rows) if len(masks) else 0):
+        is_known, fold = rows[at] != ABSENT, folds[at]
+        row = unsigned(rows[at] * is_known)
+        has_share = masks[row] >> fold & 1
+        share = unsigned((first_share[row] + _bit_count(masks[row] & (1 << fold) - 1)) * has_share)
+        for column in range(len(sums)):
+            sums[column, at] = (totals[row, column] - shares[share, column] * has_share) * is_known
+
+
+def _bit_count(mask: int) -> int:
+    """The compiler makes one instruction of it."""
+    count = 0
+    while mask:
+        mask, count = mask & mask - 1, count + 1
+    return count
 
 
 def _sums(columns: Iterable[Array], starts: Array) -> Array:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO, Self
 
@@ -62,10 +62,14 @@ class Trees(Stored):
     def predict(self, features: Features) -> Array:
         if not len(features.values):
             return np.empty(0, np.float32)
-        values = features.only(list(self._booster.feature_names or ())).values
-        if lowest := self._booster.attr("lowest"):
-            values = np.fmax(values, float(lowest))
+        names, lowest = self._inputs
+        values = features.only(names).values
+        values = np.fmax(values, float(lowest)) if lowest else values
         return np.asarray(self._booster.inplace_predict(values, validate_features=False))
+
+    @cached_property
+    def _inputs(self) -> tuple[list[str], str | None]:
+        return list(self._booster.feature_names or ()), self._booster.attr("lowest")
 
     def gains(self) -> dict[str, float]:
         """For each feature that is used, what its splits took off the loss in training."""

@@ -70,7 +70,12 @@ class Recommender:
             pages.batches,
             self._detector.scorer.score(self._runner, pages),
         )
-        tops = self._top_levels(batch, found, probabilities, requests)
+        if not (may_offer := self._may_offer(batch, found, probabilities, requests)).any():
+            return [[] for _ in requests]
+        tops = [
+            top_level_text(each.text, self.wiki.site, each.title) if may else GAP * len(each.text)
+            for each, may in zip(requests, may_offer, strict=True)
+        ]
         # Before choosing, so that a target whose first mention is ruled out can take a later one.
         is_allowed = self._is_allowed(batch, found, requests, tops)
         rows, scores = choose_links(batch, self.wiki, found, probabilities, self._calibration, is_allowed)
@@ -79,20 +84,15 @@ class Recommender:
         most = [min(each.most, cap) if cap and each.most > 0 else cap or each.most for each in requests]
         return list(map(place_links, offers, tops, most))
 
-    def _top_levels(
+    def _may_offer(
         self, batch: Batch, found: Candidates, probabilities: Probabilities, requests: Sequence[LinkRequest]
-    ) -> list[str]:
-        """Each takes a second scan. Most pages have no link to offer, and are given as all gaps."""
+    ) -> Array:
+        """Most pages have no link to offer, and so need no second scan for their top-level text."""
         ceilings = np.zeros(len(requests))
         ceilings[batch.pages.shard_row] = score_ceilings(
             batch, self.wiki, found, probabilities, self._calibration
         )
-        return [
-            top_level_text(each.text, self.wiki.site, each.title)
-            if ceiling + _ROUNDING >= each.threshold
-            else GAP * len(each.text)
-            for each, ceiling in zip(requests, ceilings, strict=True)
-        ]
+        return ceilings + _ROUNDING >= [each.threshold for each in requests]
 
     def _offers(
         self,

@@ -8,7 +8,6 @@ import numpy as np
 from wikimend.columnar.arrays import Array
 from wikimend.columnar.hashing import combine
 from wikimend.columnar.search import among
-from wikimend.kinds import KINDS
 from wikimend.kinds.findings import LEAST_SCORE, Findings
 from wikimend.results.listing import Query
 from wikimend.runs.run import Run
@@ -16,10 +15,8 @@ from wikimend.runs.run import Run
 
 def unresolved_links(run: Run, kinds: Iterable[str]) -> Iterator[Findings]:
     """Each has where it leads today as its target."""
-    pages = run.index.pages
-    for find in filter(None, (KINDS[kind].plugin("unresolved", "unresolved_links") for kind in kinds)):
-        for shard, batch in zip(pages.shards, pages.batches, strict=True):
-            yield find(shard, batch, run.wiki)
+    for kind in kinds:
+        yield from run.unresolved_links().get(kind, ())
 
 
 def with_unresolved(

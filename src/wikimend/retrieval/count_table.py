@@ -6,12 +6,12 @@ from typing import Self
 
 import numpy as np
 
-from wikimend.columnar.arrays import Array, in_blocks
+from wikimend.columnar.arrays import Array, pick
 from wikimend.columnar.external_sort import joined, reordered
 from wikimend.columnar.key_ranges import Pieces, Ragged
 from wikimend.columnar.packing import Packing
 from wikimend.columnar.ranges import offsets
-from wikimend.columnar.search import last_up_to
+from wikimend.columnar.search import find_in_rows
 from wikimend.columnar.table import Bundle
 from wikimend.retrieval.term_matrix import TERM_BITS, TermMatrix, as_terms
 
@@ -46,16 +46,8 @@ class CountTable(Ragged, Bundle):
         return cls(pieces.chained("cells"), pieces.offsets("first"))
 
     def get(self, rows: Array, keys: Array) -> Array:
-        if not len(self.cells):
-            return np.zeros(len(rows), np.float32)
-        return in_blocks(self._get, rows, keys)
-
-    def _get(self, rows: Array, keys: Array) -> Array:
-        start, stop = self.first.take(rows), self.first.take(rows + 1)
-        wanted = _cells(keys, _COUNTED.largest_low)
-        found = self.cells.take(last_up_to(self.cells, start, stop, wanted), mode="clip")
-        is_there = (_COUNTED.high(found) == _COUNTED.high(wanted)) & (start < stop)
-        return (_COUNTED.low(found) * is_there).astype(np.float32)
+        at = find_in_rows(self.cells, self.first, rows, _cells(keys, 0), _COUNTED.low_bits)
+        return _COUNTED.low(pick(self.cells, at)).astype(np.float32)
 
 
 def _cells(keys: Array, counts: Array | int) -> Array:

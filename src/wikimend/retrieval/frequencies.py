@@ -1,13 +1,13 @@
 """Document frequencies, and the term weights that follow from them."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
 
 from wikimend.columnar.arrays import Array, pick
-from wikimend.columnar.external_sort import Columns, summed
+from wikimend.columnar.external_sort import summed
 from wikimend.columnar.key_ranges import Sorted
 from wikimend.columnar.search import find
 from wikimend.columnar.table import Bundle
@@ -38,16 +38,9 @@ class DocumentFrequencies(Sorted, Bundle):
 
     @classmethod
     def merge(cls, parts: Iterable[Self]) -> Self:
-        """The parts are read once, and need not fit in memory together."""
-        documents = []
-
-        def columns() -> Iterator[Columns]:
-            for part in parts:
-                documents.append(part.documents)
-                yield part.terms, part.counts
-
-        terms, counts = summed(columns())
-        return cls(terms, counts, sum(documents))
+        listed = list(parts)
+        terms, counts = summed((part.terms, part.counts) for part in listed)
+        return cls(terms, counts, sum(part.documents for part in listed))
 
     @property
     def sort_keys(self) -> Array:

@@ -8,7 +8,7 @@ import numpy as np
 
 from wikimend.columnar.arrays import ABSENT, Array, run_starts
 from wikimend.columnar.bits import first_of_pair, pair_keys, second_of_pair
-from wikimend.columnar.external_sort import Columns, by_key, in_order, joined
+from wikimend.columnar.external_sort import Columns, by_key, in_order, joined, merged_runs
 from wikimend.columnar.groups import Groups
 from wikimend.columnar.key_ranges import Pieces, Ragged, Sorted
 from wikimend.columnar.packing import Packing
@@ -33,7 +33,8 @@ class Matches(NamedTuple):
 
     def best(self, most: int) -> tuple[Array, Array]:
         """Pairs of a query's row and one of the documents that match it best."""
-        kept = heaviest_of_each(self.query, self.score, most)
+        first = self.query.searchsorted(np.arange(self.query[-1:].sum() + 2))
+        kept = heaviest_of_each(first, self.score, most)
         return self.query[kept], self.document[kept].astype(np.int64)
 
     def scores(self, queries: Array, documents: Array) -> Array:
@@ -129,7 +130,7 @@ class UniqueTerms(Sorted, Bundle):
 
     @classmethod
     def merge(cls, parts: Iterable[Self]) -> Self:
-        return cls(in_order(part.cells for part in parts))
+        return cls(merged_runs(part.cells for part in parts))
 
     @property
     def sort_keys(self) -> Array:
@@ -164,7 +165,7 @@ def _best_documents(cells: Array, weight: Array, most: int) -> Columns:
     """The terms, how many documents each keeps, and those documents with their weights."""
     order = order_of(cells)
     terms = _POSTING.high(cells[order])
-    starts = run_starts(terms)
-    kept = order[heaviest_of_each(np.cumsum(starts), weight[order], most)]
-    sizes = np.minimum(np.diff(np.flatnonzero(starts), append=len(terms)), most).astype(np.int32)
-    return terms[starts], sizes, _POSTING.low(cells[kept]).astype(np.int32), weight[kept]
+    first = np.append(np.flatnonzero(run_starts(terms)), len(terms))
+    kept = order[heaviest_of_each(first, weight[order], most)]
+    sizes = np.minimum(np.diff(first), most).astype(np.int32)
+    return terms[first[:-1]], sizes, _POSTING.low(cells[kept]).astype(np.int32), weight[kept]

@@ -7,12 +7,12 @@ from typing import Self
 import numpy as np
 
 from wikimend.columnar.arrays import Array, run_starts
-from wikimend.columnar.external_sort import in_order
+from wikimend.columnar.external_sort import merged_runs
 from wikimend.columnar.hashing import combine
 from wikimend.columnar.key_ranges import Sorted
 from wikimend.columnar.packing import Packing
 from wikimend.columnar.ranges import expand
-from wikimend.columnar.search import search, search_near
+from wikimend.columnar.search import search
 from wikimend.columnar.sorting import distinct
 from wikimend.columnar.table import Bundle
 
@@ -38,7 +38,7 @@ class PassageIndex(Sorted, Bundle):
 
     @classmethod
     def merge(cls, parts: Iterable[Self]) -> Self:
-        return cls(in_order(part.cells for part in parts))
+        return cls(merged_runs(part.cells for part in parts))
 
     @property
     def sort_keys(self) -> Array:
@@ -70,8 +70,7 @@ class PassageIndex(Sorted, Bundle):
 
     def _range(self, documents: Array, terms: Array) -> tuple[Array, Array]:
         lowest = _cells(documents, terms, np.zeros(1))
-        start = search(self.cells, lowest)
-        return start, search_near(self.cells, _HASHED.with_low(lowest, _HASHED.largest_low), start + 7)
+        return search(self.cells, lowest), search(self.cells, _HASHED.with_low(lowest, _HASHED.largest_low))
 
 
 def _cells(documents: Array, terms: Array, places: Array) -> Array:

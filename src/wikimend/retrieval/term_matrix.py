@@ -7,23 +7,21 @@ from typing import Self
 
 import numpy as np
 
-from wikimend.columnar.arrays import Array, in_blocks, run_starts
+from wikimend.columnar.arrays import Array, pick
 from wikimend.columnar.external_sort import joined, reordered, spans
 from wikimend.columnar.key_ranges import Pieces, Ragged, chained
 from wikimend.columnar.packing import Packing
 from wikimend.columnar.ranges import expand, offsets
-from wikimend.columnar.search import search_near
-from wikimend.columnar.sorting import order_of
+from wikimend.columnar.search import find_in_rows
 from wikimend.columnar.table import Bundle
 from wikimend.columnar.top_k import heaviest_of_each
 from wikimend.retrieval.frequencies import DocumentFrequencies
+from wikimend.retrieval.products import Rows, dot_products
 from wikimend.utils.lazy_imports import sparse
 
 TERM_BITS = 39
 _CELL = Packing(TERM_BITS)  # a row and a term
 ROW_BITS = 24  # what is left of an int64: room for 16 million documents
-_SHORT_ROW = 40  # entries, among which a first guess is near enough
-_ROWS_A_TABLE = 32
 
 
 def as_terms(keys: Array) -> Array:
@@ -110,7 +108,7 @@ class TermMatrix(Ragged, Bundle):
         return self._of(self.cells[entries], self.weight[entries], len(self))
 
     def heaviest(self, most: int) -> Self:
-        return self.only(heaviest_of_each(self.row, self.weight, most))
+        return self.only(heaviest_of_each(self.first, self.weight, most))
 
     def weighted(self, weight: Array) -> Self:
         return replace(self, weight=weight.astype(np.float32))
@@ -136,19 +134,7 @@ class TermMatrix(Ragged, Bundle):
         return expand(self.first[rows], self.first[rows + 1])
 
     def get(self, rows: Array, keys: Array) -> Array:
-        if not len(self.cells):
-            return np.zeros(len(rows), np.float32)
-        return in_blocks(self._get, rows, keys)
-
-    def _get(self, rows: Array, keys: Array) -> Array:
-        """A row's terms are hashes and lie evenly, which tells about where each one would be."""
-        terms, first, sizes = as_terms(keys), self.first.take(rows), self.sizes_of(rows)
-        wanted, guesses = _cells(rows, terms), first + _CELL.scaled(terms, sizes)
-        for _ in range(2 if sizes.sum() > _SHORT_ROW * len(rows) else 0):
-            guesses = np.clip(guesses, first, first + sizes - 1)
-            guesses += _CELL.scaled(terms - _CELL.low(self.cells.take(guesses, mode="clip")), sizes)
-        at = search_near(self.cells, wanted, guesses)
-        return self.weight.take(at, mode="clip") * (self.cells.take(at, mode="clip") == wanted)
+        return pick(self.weight, find_in_rows(self.cells, self.first, rows, _cells(rows, as_terms(keys))))
 
     def dot(self, rows: Array, other: Self, other_rows: Array) -> Array:
         """Pair by pair. It costs as much as both rows are long."""
@@ -157,21 +143,9 @@ class TermMatrix(Ragged, Bundle):
         return self._vectors(rows).multiply(other._vectors(other_rows)).sum(axis=1)
 
     def dot_of_numbered(self, rows: Array, other: Self, other_rows: Array, width: int) -> Array:
-        """`dot` for terms below `width`, in a quarter of the time: a few rows at a time are made dense."""
-        products, column = np.zeros(len(rows), np.float32), np.zeros(width, np.int32)
-        order = order_of(rows // _ROWS_A_TABLE)
-        for pairs in np.split(order, np.flatnonzero(run_starts(rows[order] // _ROWS_A_TABLE)))[1:]:
-            low, high = rows[pairs].min(), rows[pairs].max() + 1
-            own = slice(self.first[low], self.first[high])
-            terms, theirs = self.term[own], other._vectors(other_rows[pairs])
-            column[terms] = np.arange(1, len(terms) + 1)  # all other terms read column 0, which stays empty
-            table = np.zeros((high - low, len(terms) + 1), np.float32)
-            table[self.row[own] - low, column[terms]] = self.weight[own]
-            starts = np.repeat((rows[pairs] - low) * table.shape[1], np.diff(theirs.indptr))
-            spread = (theirs.data, starts + column.take(theirs.indices), theirs.indptr)
-            products[pairs] = sparse.csr_array(spread, (len(pairs), table.size)) @ table.ravel()
-            column[terms] = 0
-        return products
+        """`dot` for terms below `width`, in a fraction of the time."""
+        own, theirs = (Rows(m.first, m.cells, m.weight, at) for m, at in ((self, rows), (other, other_rows)))
+        return dot_products(own, theirs, width, _CELL.largest_low)
 
     def _vectors(self, rows: Array) -> "sparse.csr_array":
         """These rows with a column for each term. The others are not copied, and may be very many."""

@@ -6,13 +6,15 @@ from typing import Self
 
 import numpy as np
 
-from wikimend.columnar.arrays import Array
+from wikimend.columnar.arrays import Array, pick
 from wikimend.columnar.external_sort import joined, reordered
 from wikimend.columnar.groups import top_of_each
 from wikimend.columnar.key_ranges import Pieces, Ragged
 from wikimend.columnar.ranges import offsets
+from wikimend.columnar.search import find_in_rows
 from wikimend.columnar.sorting import order_of
 from wikimend.columnar.table import Bundle
+from wikimend.retrieval.products import Rows, dot_products
 from wikimend.utils.lazy_imports import sparse
 
 MOST_TERMS = 64  # a document's heaviest; bounds the cost of comparing two
@@ -62,5 +64,9 @@ class Vectors(Ragged, Bundle):
         matrix = self.matrix[rows]
         return type(self)(matrix.indptr, matrix.indices, matrix.data, self.width)
 
+    def get(self, rows: Array, columns: Array) -> Array:
+        return pick(self.weight, find_in_rows(self.column.view(np.uint32), self.first, rows, columns))
+
     def cosines(self, rows: Array, other: Self, other_rows: Array) -> Array:
-        return self.matrix[rows].multiply(other.matrix[other_rows]).sum(axis=1)
+        own, theirs = (Rows(v.first, v.column, v.weight, at) for v, at in ((self, rows), (other, other_rows)))
+        return dot_products(own, theirs, self.width)

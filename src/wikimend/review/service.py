@@ -13,7 +13,7 @@ from wikimend.errors import ConflictError, InputError
 from wikimend.messages import Message
 from wikimend.results.arguments import choose_kinds
 from wikimend.results.listing import Query, ranked
-from wikimend.results.lookup import built_checks
+from wikimend.results.lookup import built_checks, find_suggestions
 from wikimend.results.scope import WikiScope
 from wikimend.results.unlinked import orphan_keys
 from wikimend.review.answers import EditorAnswer, read_answers, store_answer
@@ -199,9 +199,12 @@ class ReviewService:
             self._feedback[2].learn(decisions)
 
     def _queue_with(self, ids: list[str]) -> ReviewQueue:
-        """The long tail is loaded only for one who asks about it."""
+        """The long tail is loaded only as far as somebody asks about it, a tenth of a score at a time."""
         queue = self.queue()
-        return queue if all(each in queue for each in ids) else self.queue(0)
+        if not queue.floor or not (absent := {each for each in ids if each not in queue}):
+            return queue
+        scores = [each.score for each in find_suggestions(absent, queue.run).values()]
+        return self.queue(int(10 * min(scores, default=1)) / 10)
 
     def _load(self, floor: float) -> ReviewQueue:
         run, settings = self._run, self.settings

@@ -58,6 +58,7 @@ class Run:
         self._compresses = compresses
         self._detectors: dict[_Check, Detector] = {}
         self._found: dict[_Check, Parts[Findings]] = {}
+        self._unresolved: dict[str, Parts[Findings]] | None = None
         is_recheck = learned.digest != origin.digest
         self._learning = build.apart() if is_recheck else build
         earlier = _source(build, learned) if is_recheck else self.source
@@ -91,6 +92,7 @@ class Run:
     def prepare(self, kinds: Sequence[str], method: str) -> None:
         """Checks the kinds, whether or not anybody reads them yet."""
         self._note_checks(kinds, method)
+        self.unresolved_links()  # first, while the batches are not yet compressed
         self._build((kind, method) for kind in kinds)
 
     def _build(self, checks: Iterable[_Check]) -> None:
@@ -121,6 +123,12 @@ class Run:
             return confirmed(found, self.build, self.index.wiki)
         return iter(found)
 
+    def unresolved_links(self) -> dict[str, Parts[Findings]]:
+        """By kind, whether or not it is checked. They are stored, since finding them reads every shard."""
+        if self._unresolved is None:
+            [self._unresolved] = self.build.complete(partial(_find_unresolved, self.index))
+        return self._unresolved
+
     def tallies(self, kinds: Iterable[str]) -> list[Tally]:
         return [each for each in self.learned("tally", "tally", kinds) if each.rows]
 
@@ -141,6 +149,7 @@ class Run:
 
     def publish(self, last: Generation | None) -> None:
         """What was lost of the kinds that this run did not ask for is built again first."""
+        self.unresolved_links()
         self._learning.complete(compress=True)
         store, generation = self.build.store, self._generation(last)
         if not store.names().issuperset(generation.artifacts):
@@ -208,6 +217,15 @@ def learn_and_check(
 ) -> tuple[Detector, Parts[Findings]]:
     detector = KINDS[kind].learner(method)(build, index, settings)
     return detector, detector.check(build, index.pages)
+
+
+def _find_unresolved(index: Index, build: Build) -> dict[str, Parts[Findings]]:
+    each = (index.pages.shards, index.pages.batches)
+    return {
+        name: build.map("Listing unresolved links", find, each, index.wiki)
+        for name, kind in KINDS.items()
+        if (find := kind.plugin("unresolved", "unresolved_links"))
+    }
 
 
 @dataclass(frozen=True)

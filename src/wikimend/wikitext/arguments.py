@@ -7,7 +7,7 @@ import numpy as np
 
 from wikimend.columnar.arrays import ABSENT, Array, pick
 from wikimend.columnar.groups import Groups
-from wikimend.columnar.hashing import code_points
+from wikimend.columnar.kernels import Output, kernel, unsigned
 
 _LITERAL = re.compile(
     r"<!--.*?(?:-->|\Z)"
@@ -34,14 +34,14 @@ def without_literals(text: str) -> str:
     return _LITERAL.sub(lambda match: "<" * len(match[0]), text)
 
 
-def split_arguments(text: str, starts: Array, ends: Array) -> ArgumentSpans:
+def split_arguments(codes: Array, starts: Array, ends: Array) -> ArgumentSpans:
     """Of the calls at these spans, in a text `without_literals`. One with unpaired brackets gives none."""
-    codes = code_points(text)
-    at = np.flatnonzero(_IS_MARK.take(codes, mode="clip"))
+    at = np.empty(len(codes), np.int64)
+    at = at[: _find_marks(codes, at)]
     marks = codes[at]
     depth = np.cumsum(_STEP[marks], dtype=np.int64)
     # In this order, what a call holds itself is one run, apart from what is nested in it.
-    place = depth * len(text) + at
+    place = depth * len(codes) + at
     opening, closing = np.searchsorted(at, starts + 1), np.searchsorted(at, ends - 2)
     is_whole = (pick(at, opening) == starts + 1) & (pick(depth, opening) == pick(depth, closing - 1))
     calls = np.flatnonzero(is_whole)
@@ -49,7 +49,7 @@ def split_arguments(text: str, starts: Array, ends: Array) -> ArgumentSpans:
     bars, signs = (np.sort(place[marks == ord(mark)]) for mark in "|=")
     call = pick(calls, np.searchsorted(place[opening[calls]], bars) - 1, ABSENT)
     bars, call = bars[call != ABSENT], call[call != ABSENT]
-    base = depth[opening[call]] * len(text)
+    base = depth[opening[call]] * len(codes)
     is_own = bars < base + ends[call]
     bars, call, base = bars[is_own], call[is_own], base[is_own]
     stop = np.minimum(_next(bars, bars), base + ends[call] - 2)
@@ -63,3 +63,12 @@ def split_arguments(text: str, starts: Array, ends: Array) -> ArgumentSpans:
 
 def _next(places: Array, after: Array) -> Array:
     return np.append(places, np.iinfo(np.int64).max)[np.searchsorted(places, after, "right")]
+
+
+@kernel
+def _find_marks(codes: Array, places: Output) -> int:
+    count = 0
+    for at in range(len(codes)):
+        places[unsigned(count)] = at
+        count += _IS_MARK[codes[at] & 127] & (codes[at] < 128)
+    return count

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from wikimend.site import TEMPLATE
 from wikimend.wikitext.grammar import INVISIBLE, Grammar
-from wikimend.wikitext.nodes import MaskType, Template, Title
+from wikimend.wikitext.nodes import MaskType, Template, Title, quick_maker
 from wikimend.wikitext.state import Match, Opener, Walk
 from wikimend.wikitext.titles import parse_target
 
@@ -23,6 +23,7 @@ _FUNCTION = re.compile(
     r"|(?:URL|ANCHOR)ENCODE|FORMATNUM|PAD(?:LEFT|RIGHT)|PLURAL|GRAMMAR|GENDER|BIDI|FILEPATH|PAGESIZE"
     r"|PAGESIN[A-Z]+|NUM(?:BER)?INGROUP|PROTECTION(?:LEVEL|EXPIRY)|SHORTDESC"
 )
+_new_template = quick_maker(Template)
 
 
 def template(walk: Walk, match: Match) -> int:
@@ -79,7 +80,7 @@ def _close_innermost(walk: Walk, position: int, available: int) -> int:
 
 def _add_template(walk: Walk, raw_name: str, start: int, end: int) -> None:
     if title := _template_title(raw_name, walk.grammar):
-        walk.found.templates.append(Template(title.name, start, end, walk.depth, title.namespace))
+        walk.found.templates.append(_new_template((title.name, start, end, walk.depth, title.namespace)))
 
 
 @lru_cache(maxsize=1 << 14)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wikimend.columnar.arrays import Array
+from wikimend.columnar.arrays import Array, rolled
 from wikimend.columnar.ranges import expand, offsets
 from wikimend.columnar.table import Table
 from wikimend.wikitext.tokens import Shape, Tokens
@@ -35,7 +35,7 @@ class Layout(Table):
 def lay_out(tokens: Tokens) -> Layout:
     newline = tokens.shape == Shape.NEWLINE
     line, line_first = _runs_ended_by(newline)
-    word_follows = np.roll(tokens.is_word & ~tokens.spaced, -1)
+    word_follows = rolled(tokens.is_word & ~tokens.spaced, -1)
     stops = newline | tokens.is_any(_WIDE_STOPS) | (tokens.is_any(_FULL_STOPS) & ~word_follows)
     sentence, sentence_first = _runs_ended_by(stops)
     toggles_italics = (tokens.shape == Shape.ITALIC) | ((tokens.shape == Shape.BOLD) & (tokens.letters >= 5))
@@ -75,7 +75,8 @@ def _in_term(tokens: Tokens, line_first: Array) -> Array:
 def _quoted_words(tokens: Tokens, line: Array) -> Array:
     lengths, words = np.zeros(len(tokens), np.int32), offsets(tokens.is_word)
     for marks, opens in _quotation_marks(tokens):
-        at = np.flatnonzero(marks)
+        if len(at := marks.nonzero()[0]) < 2:
+            continue
         is_pair = opens[at[:-1]] & ~opens[at[1:]] & (line[at[:-1]] == line[at[1:]])
         first, stop = at[:-1][is_pair] + 1, at[1:][is_pair]
         quotation, inside = expand(first, stop)
@@ -86,7 +87,7 @@ def _quoted_words(tokens: Tokens, line: Array) -> Array:
 def _quotation_marks(tokens: Tokens) -> list[tuple[Array, Array]]:
     """For each family of marks: which tokens are one, and which of them open a quotation."""
     opens = _opens_quotation(tokens)
-    word_follows = np.roll(tokens.is_word & ~tokens.spaced, -1)
+    word_follows = rolled(tokens.is_word & ~tokens.spaced, -1)
     # The closing single mark is also the apostrophe, so only its curly opener is trusted.
     single = tokens.is_any("‘") | (tokens.is_any("'") & ~tokens.spaced & ~word_follows)
     return [
@@ -99,10 +100,10 @@ def _quotation_marks(tokens: Tokens) -> list[tuple[Array, Array]]:
 def _opens_quotation(tokens: Tokens) -> Array:
     """Which tokens would open a quotation, if they are a quotation mark."""
     newline = tokens.shape == Shape.NEWLINE
-    space_after = np.roll(tokens.spaced | newline, -1)
-    after_break = np.roll((tokens.shape >= Shape.ITALIC) | tokens.is_any("([\u2014" + _LIST_MARKS), 1)
-    opens = ~space_after & (tokens.spaced | (after_break & np.roll(tokens.is_word, -1)))
-    opens &= ~(tokens.is_any("»") & np.roll(tokens.is_any(",.;:!?)"), -1))
-    opens |= np.roll(newline, 1) | tokens.is_any("„")
+    space_after = rolled(tokens.spaced | newline, -1)
+    after_break = rolled((tokens.shape >= Shape.ITALIC) | tokens.is_any("([\u2014" + _LIST_MARKS), 1)
+    opens = ~space_after & (tokens.spaced | (after_break & rolled(tokens.is_word, -1)))
+    opens &= ~(tokens.is_any("»") & rolled(tokens.is_any(",.;:!?)"), -1))
+    opens |= rolled(newline, 1) | tokens.is_any("„")
     opens |= tokens.is_any("«") & tokens.spaced & space_after  # French spaces its marks
-    return opens | (tokens.is_any("“") & np.roll(tokens.shape == Shape.GLYPH, -1))
+    return opens | (tokens.is_any("“") & rolled(tokens.shape == Shape.GLYPH, -1))

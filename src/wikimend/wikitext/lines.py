@@ -75,7 +75,7 @@ def nested_heading(walk: Walk, match: Match) -> int:
 
 def _add_heading(walk: Walk, start: int, end: int) -> bool:
     end = _visible_end(walk, start, end)
-    if switches := _LAST_SWITCHES.search(walk.text, start, end):
+    if walk.text[end - 1] == "_" and (switches := _LAST_SWITCHES.search(walk.text, start, end)):
         end = switches.start()
     source = walk.text[start:end]
     opening, closing = len(source) - len(source.lstrip("=")), len(source) - len(source.rstrip("="))

@@ -1,10 +1,19 @@
 """What a scan finds. Offsets count code points of the original text, and ends are exclusive."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from enum import IntEnum
-from typing import NamedTuple
+from functools import partial
+from typing import Any, NamedTuple, TypeVar
 
 from wikimend.site import TEMPLATE
+
+Node = TypeVar("Node", bound=tuple[Any, ...])
+
+
+def quick_maker(node_type: type[Node]) -> Callable[[tuple[Any, ...]], Node]:
+    """From all its fields, in half the time that the class takes. A large wiki has millions."""
+    return partial(tuple.__new__, node_type)
 
 
 class Title(NamedTuple):

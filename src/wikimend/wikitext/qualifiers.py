@@ -1,16 +1,21 @@
 """The styles in which a title may set a qualifier beside a name. Which are in use, the index learns."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 USUAL_STYLE = "brackets"
-_STYLES = {
-    USUAL_STYLE: re.compile(r"(?P<name>.+?)(?: \(| ?（)(?P<qualifier>[^()（）]+)[)）]"),
-    "tight brackets": re.compile(r"(?P<name>.*[^ ])\((?P<qualifier>[^()]+)\)"),
-    "comma": re.compile(r"(?P<name>.+)(?:, |，)(?P<qualifier>[^,，]+)"),
-    "subpage": re.compile(r"(?P<name>.+)/(?P<qualifier>[^/]+)"),
-    "prefix": re.compile(r"(?P<qualifier>[^:：]+)[:：] ?(?P<name>.+)"),
-}
+# Each with a mark that such a title must have, which is far quicker to look for.
+_STYLES = [
+    (style, re.compile(mark), re.compile(form))
+    for style, mark, form in (
+        (USUAL_STYLE, r"[)）]\Z", r"(?P<name>.+?)(?: \(| ?（)(?P<qualifier>[^()（）]+)[)）]"),
+        ("tight brackets", r"\((?<! \()", r"(?P<name>.*[^ ])\((?P<qualifier>[^()]+)\)"),
+        ("comma", "[,，]", r"(?P<name>.+)(?:, |，)(?P<qualifier>[^,，]+)"),
+        ("subpage", "/", r"(?P<name>.+)/(?P<qualifier>[^/]+)"),
+        ("prefix", "[:：]", r"(?P<qualifier>[^:：]+)[:：] ?(?P<name>.+)"),
+    )
+]
 _HAS_MARK = re.compile("[)）,，/:：]")
 
 
@@ -20,14 +25,17 @@ class Reading(NamedTuple):
     qualifier: str
 
 
-def readings(title: str) -> list[Reading]:
+def readings(title: str) -> tuple[Reading, ...]:
     """Each way in which the title could be a name with a qualifier."""
-    if not _HAS_MARK.search(title):
-        return []
-    matches = ((style, form.fullmatch(title)) for style, form in _STYLES.items())
+    return _readings(title) if _HAS_MARK.search(title) else ()
+
+
+@lru_cache(maxsize=1 << 15)
+def _readings(title: str) -> tuple[Reading, ...]:
+    matches = ((style, mark.search(title) and form.fullmatch(title)) for style, mark, form in _STYLES)
     found = (Reading(style, match["name"], match["qualifier"]) for style, match in matches if match)
     # "Festival/2022" is one edition of its subject, and no other sense of the name.
-    return [each for each in found if each.style == USUAL_STYLE or any(map(str.isalpha, each.qualifier))]
+    return tuple(each for each in found if each.style == USUAL_STYLE or any(map(str.isalpha, each.qualifier)))
 
 
 def usual_reading(title: str) -> Reading:

@@ -7,7 +7,7 @@ from wikimend.site import Site
 from wikimend.wikitext.entities import decode_entities
 from wikimend.wikitext.grammar import Grammar, grammar_of
 from wikimend.wikitext.html_ids import build_headings, html_id_of
-from wikimend.wikitext.nodes import Mask, MaskType, Scan, Wikilink
+from wikimend.wikitext.nodes import Mask, MaskType, Scan, Wikilink, quick_maker
 from wikimend.wikitext.state import Found, RawLink, RawMask
 from wikimend.wikitext.transclusion import transcluded
 from wikimend.wikitext.walker import walk_page
@@ -15,6 +15,7 @@ from wikimend.wikitext.walker import walk_page
 __all__ = ["outermost", "scan", "transcluded"]
 
 _FIRST, _SECOND = itemgetter(0), itemgetter(1)
+_new_mask, _new_link = quick_maker(Mask), quick_maker(Wikilink)
 _TRAIL_REACH = 1000  # a trail may follow a comment, and an unclosed one must not cost a search of the page
 
 
@@ -58,7 +59,7 @@ def outermost(masks: list[RawMask]) -> list[Mask]:
     kept, covered = [], 0
     for start, end, mask_type in masks:
         if end > covered:
-            kept.append(Mask(max(covered, start), end, mask_type))
+            kept.append(_new_mask((max(covered, start), end, mask_type)))
             covered = end
     return kept
 
@@ -75,7 +76,7 @@ def _build_links(text: str, grammar: Grammar, found: list[RawLink], masks: list[
         trail = grammar.trail.match(text, end, end + _TRAIL_REACH) if grammar.trail and has_words else None
         first = _prefix_start(text, grammar, start) if grammar.prefix and has_words else start
         last = trail.end() if trail else end
-        links.append(Wikilink(start, end, *title, label_start, label_end, last, piped, in_prose, first))
+        links.append(_new_link((start, end, *title, label_start, label_end, last, piped, in_prose, first)))
     return links
 
 

@@ -131,7 +131,7 @@ def _is_legal(name: str) -> bool:
 
 
 def capitalise(name: str, namespace: int, site: Site) -> str:
-    if site.namespace(namespace).case_sensitive:
+    if namespace in site.case_sensitive:
         return name
     if name.startswith("i") and site.language in _DOTTED_I_LANGUAGES:
         return "İ" + name[1:]

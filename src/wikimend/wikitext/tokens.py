@@ -1,13 +1,14 @@
 """Cuts many pages' running text into tokens at once, as it reads with the link brackets taken out."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, reduce
 from operator import or_
 
 import numpy as np
 
-from wikimend.columnar.arrays import ABSENT, Array, in_chunks, run_starts
-from wikimend.columnar.hashing import RollingHash, code_points, hash_runs
+from wikimend.columnar.arrays import ABSENT, Array, in_chunks
+from wikimend.columnar.hashing import code_points, hash_ranges, hash_spans
+from wikimend.columnar.kernels import Output, kernel
 from wikimend.columnar.ranges import covered, offsets
 from wikimend.columnar.search import find
 from wikimend.columnar.table import Table
@@ -18,6 +19,7 @@ from wikimend.wikitext.nodes import MaskType
 from wikimend.wikitext.word_breaks import inside_words
 
 _STAND_IN = 0xFDD0  # noncharacters, which no text uses: one stands for each type of masked span
+_LAST_STAND_IN = _STAND_IN + max(MaskType)
 _APOSTROPHE, _NEWLINE = ord("'"), ord("\n")
 
 
@@ -41,6 +43,15 @@ _SHAPE_BY_LETTER = np.full(Letter.SYMBOL + 1, Shape.SYMBOL, np.uint8)
 _SHAPE_BY_LETTER[[Letter.LOWER, Letter.UPPER]] = Shape.LOWER, Shape.CAPITALISED
 _SHAPE_BY_LETTER[[Letter.CASELESS, Letter.DIGIT]] = Shape.CASELESS, Shape.NUMBER
 _SHAPE_BY_LETTER[[Letter.KATAKANA, Letter.GLYPH]] = Shape.GLYPH
+_SCRIPT_BY_LETTER = np.arange(Letter.SYMBOL + 1)  # a mark takes the script of what stands before it
+_SCRIPT_BY_LETTER[Letter.LOWER : Letter.DIGIT + 1] = Letter.LOWER
+_JOINS = np.ones((Letter.SYMBOL + 1, Letter.SYMBOL + 1), bool)  # whether one may follow another in a token
+_JOINS[[Letter.SPACE, Letter.SYMBOL], :] = _JOINS[:, [Letter.SPACE, Letter.GLYPH, Letter.SYMBOL]] = False
+
+# numba reads no class's attributes.
+_SPACE, _UPPER, _GLYPH, _MARK, _SYMBOL = Letter.SPACE, Letter.UPPER, Letter.GLYPH, Letter.MARK, Letter.SYMBOL
+_MIXED_CASE, _CASELESS, _ITALIC, _BOLD = Shape.MIXED_CASE, Shape.CASELESS, Shape.ITALIC, Shape.BOLD
+_NEWLINE_SHAPE, _MASK = Shape.NEWLINE, Shape.MASK
 
 
 @dataclass(frozen=True)
@@ -64,18 +75,19 @@ class Tokens(Table):
 
     def is_any(self, words: str) -> Array:
         """Which tokens are one of these single characters."""
-        return reduce(or_, (self.character == ord(character) for character in words))
+        return reduce(or_, map(self.character.__eq__, map(ord, words)))
 
     def is_mask(self, *mask_types: MaskType) -> Array:
-        return reduce(or_, (self.shape == Shape.MASK + mask_type for mask_type in mask_types))
+        return reduce(or_, [self.shape == Shape.MASK + mask_type for mask_type in mask_types])
 
     def phrase_keys(self, first: Array, stop: Array) -> Array:
         """A hash of each range of tokens that depends on its words alone, not on where it stands."""
-        return self._rolling_hash.of_ranges(first, stop)
+        return hash_ranges(self.word, first, stop)
 
     def keys_from_each(self, length: int) -> Array:
         """`phrase_keys` for every range of so many tokens."""
-        return self._rolling_hash.of_windows(length)
+        first = np.arange(len(self) - length + 1)
+        return self.phrase_keys(first, first + length)
 
     def terms(self, at: Array) -> Array:
         """The words there. In scripts without spaces, a term is a pair of letters."""
@@ -107,36 +119,17 @@ class Tokens(Table):
     def _capitals_before(self) -> Array:
         return offsets(self.is_capital)
 
-    @cached_property
-    def _rolling_hash(self) -> RollingHash:
-        return RollingHash(self.word)
-
 
 def tokenise(text: str, site: Site, masks: Array | None = None, unseen: Array | None = None) -> Tokens:
     """`masks` (rows of start, end, mask_type) become one token each; `unseen` (start, end) is passed over."""
-    masks = np.empty((0, 3), int) if masks is None else masks
-    unseen = np.empty((0, 2), int) if unseen is None else unseen
-    position, codes = _reading(text, masks, unseen)
-    letters = _letters(codes)
-    starts = _token_starts(codes, letters)
-    inked = letters != Letter.SPACE
-    first = np.flatnonzero(starts & inked)
-    ends_one = np.append(starts[1:] | ~inked[1:], True)
-    lengths = np.flatnonzero(ends_one & inked) + 1 - first
-    ends, shapes = position.take(first + lengths - 1) + 1, _shapes(codes, letters, first, lengths)
+    if masks is None:
+        return _cut(code_points(text), site)
+    position, codes = _reading(text, masks, np.empty((0, 2), int) if unseen is None else unseen)
+    tokens = _cut(codes, site)
+    ends = position.take(tokens.end - 1) + 1
     token = find(ends, masks[:, 0] + 1)  # each mask is read as its first character
     ends[token[token != ABSENT]] = masks[token != ABSENT, 1]
-    folded = folding(site)
-    return Tokens(
-        start=position.take(first).astype(np.int32),
-        end=ends.astype(np.int32),
-        word=hash_runs(folded.take(codes.compress(inked)), lengths),
-        letters=np.minimum(lengths, 255).astype(np.uint8),
-        shape=shapes,
-        character=(np.minimum(folded.take(codes.take(first)), 0xFFFF) * (lengths == 1)).astype(np.uint16),
-        spaced=~inked.take(first - 1) & (first > 0),
-        inside_word=inside_words(codes).take(first),
-    )
+    return replace(tokens, start=position.take(tokens.start).astype(np.int32), end=ends.astype(np.int32))
 
 
 def phrase_spans(phrases: list[str], site: Site) -> tuple[Tokens, Array, Array]:
@@ -165,32 +158,51 @@ def _reading(text: str, masks: Array, unseen: Array) -> tuple[Array, Array]:
     return position, seen
 
 
-def _letters(codes: Array) -> Array:
-    return letter_classes().take(codes, mode="clip")
+def _cut(codes: Array, site: Site) -> Tokens:
+    start, end = np.empty((2, len(codes)), np.int32)
+    shape, spaced, folded = np.empty(len(codes), np.uint8), np.empty(len(codes), bool), np.empty_like(codes)
+    count = _find_tokens(codes, letter_classes(), folding(site), folded, start, end, shape, spaced)
+    start, end = start[:count].copy(), end[:count].copy()
+    lengths = end - start
+    return Tokens(
+        start=start,
+        end=end,
+        word=hash_spans(folded, start, end),
+        letters=np.minimum(lengths, 255).astype(np.uint8),
+        shape=shape[:count].copy(),
+        character=(np.minimum(folded.take(start), 0xFFFF) * (lengths == 1)).astype(np.uint16),
+        spaced=spaced[:count].copy(),
+        inside_word=inside_words(codes, start),
+    )
 
 
-def _token_starts(codes: Array, letters: Array) -> Array:
-    is_mark = letters == Letter.MARK
-    script = letters * (letters > Letter.DIGIT) + ((letters >= Letter.LOWER) & (letters <= Letter.DIGIT))
-    marks = np.flatnonzero(is_mark)
-    opens_run = run_starts(marks - np.arange(len(marks)))
-    script[marks] = script[np.maximum.accumulate(np.maximum(marks - 1, 0) * opens_run)]
-    stands_alone = (letters == Letter.GLYPH) | (letters == Letter.SYMBOL)
-    starts = run_starts(script) | stands_alone
-    starts[1:] &= (codes[1:] != _APOSTROPHE) | (codes[:-1] != _APOSTROPHE)
-    starts[1:] |= is_mark[1:] & ((letters[:-1] == Letter.SPACE) | (letters[:-1] == Letter.SYMBOL))
-    return starts
-
-
-def _shapes(codes: Array, letters: Array, first: Array, lengths: Array) -> Array:
-    code, letter = codes.take(first), letters.take(first)
-    shapes = _SHAPE_BY_LETTER.take(letter)
-    capitals = np.flatnonzero(letters == Letter.UPPER)
-    token = np.searchsorted(first, capitals, "right") - 1
-    shapes[token[(capitals > first[token]) & (letter[token] < Letter.DIGIT)]] = Shape.MIXED_CASE
-    emphasis = np.flatnonzero((code == _APOSTROPHE) & (lengths > 1))
-    shapes[emphasis] = np.where(lengths[emphasis] == 2, Shape.ITALIC, Shape.BOLD)
-    shapes[np.flatnonzero(code == _NEWLINE)] = Shape.NEWLINE
-    masks = np.flatnonzero((code > _STAND_IN) & (code <= _STAND_IN + max(MaskType)))
-    shapes[masks] = code[masks] - _STAND_IN + Shape.MASK
-    return shapes
+@kernel
+def _find_tokens(
+    codes: Array,
+    classes: Array,
+    folds: Array,
+    folded: Output,
+    start: Output,
+    end: Output,
+    shape: Output,
+    spaced: Output,
+) -> int:
+    count, last_code, last_letter, last_script = 0, 0, _SYMBOL, _MARK
+    for at in range(len(codes)):
+        code = codes[at]
+        folded[at], letter = folds[code], classes[code] if code < len(classes) else _GLYPH
+        script = last_script if letter == _MARK else _SCRIPT_BY_LETTER[letter]
+        if code == last_code == _APOSTROPHE:
+            end[count - 1], shape[count - 1] = at + 1, _ITALIC if at == start[count - 1] + 1 else _BOLD
+        elif script == last_script and _JOINS[last_letter, letter]:
+            end[count - 1] = at + 1
+            if letter == _UPPER and shape[count - 1] <= _CASELESS:
+                shape[count - 1] = _MIXED_CASE
+        elif letter != _SPACE:
+            start[count], end[count], spaced[count] = at, at + 1, last_letter == _SPACE
+            is_mask = _STAND_IN < code <= _LAST_STAND_IN
+            shape[count] = code - _STAND_IN + _MASK if is_mask else _SHAPE_BY_LETTER[letter]
+            shape[count] = _NEWLINE_SHAPE if code == _NEWLINE else shape[count]
+            count += 1
+        last_code, last_letter, last_script = code, letter, script
+    return count

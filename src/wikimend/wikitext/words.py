@@ -7,14 +7,15 @@ text, and costs more.
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache, partial
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from wikimend.columnar.arrays import Array, in_blocks
-from wikimend.columnar.hashing import code_points, combine, mix, powers_of_base
+from wikimend.columnar.arrays import Array, rolled
+from wikimend.columnar.hashing import POLYNOMIAL_BASE, code_points, combine, mix
+from wikimend.columnar.kernels import Integers, Output, kernel, unsigned
 from wikimend.columnar.ranges import offsets
 from wikimend.columnar.table import Table
 from wikimend.site import Site
@@ -22,7 +23,8 @@ from wikimend.wikitext.characters import Letter, folding, letter_classes
 
 _CHUNK = 1 << 17  # characters at a time, so that the work stays in the processor's cache
 _SHORTEST_STEM = 3
-_ENDINGS = "se"  # in this order, so that "wishes" is "wish"
+_ENDINGS = ord("s"), ord("e")  # in this order, so that "wishes" is "wish"
+_SPACE, _GLYPH, _SYMBOL = Letter.SPACE, Letter.GLYPH, Letter.SYMBOL  # numba reads no class's attributes
 _MULTIPLIER = np.uint64(0x100000001B3)
 _MARKUP = re.compile(r"</?[a-z]+[^<>]*+>|&#?\w+;|['’]s\b")
 
@@ -50,49 +52,70 @@ class WordSplitter:
 
     def spans(self) -> tuple[Array, Array]:
         """Where words start and end. In scripts without spaces, each character is one."""
-        is_letter = (self._classes != Letter.SPACE) & (self._classes != Letter.SYMBOL)
-        joins = is_letter & (self._classes != Letter.GLYPH)
-        inside = np.concatenate([[False], joins[:-1] & joins[1:], [False]])
-        starts, is_last = is_letter & ~inside[: len(joins)], is_letter & ~inside[1 : len(joins) + 1]
-        return np.flatnonzero(starts), np.flatnonzero(is_last) + 1
+        return self._split()[:2]
 
-    def keys(self, start: Array, end: Array, stemmer: Stemmer | None = None) -> Array:
-        """A hash of each word or of its stem, ignoring case."""
-        if stemmer is not None:
-            return in_blocks(partial(self._stems, stemmer), start, end)
-        powers, inverse_powers = powers_of_base(len(self._codes).bit_length())
-        sums = np.zeros(len(self._codes) + 1, np.uint64)
-        np.cumsum(self._folding.take(self._codes) * powers[: len(self._codes)], out=sums[1:])
-        return mix((sums[end] - sums[start]) * inverse_powers[start])
+    def keys(self, start: Array, end: Array, stemmer: Stemmer) -> Array:
+        """A hash of each word's stem, ignoring case."""
+        keys = np.empty(len(start), np.uint64)
+        _hash_stems(self._codes, self._folding, start, end, stemmer.letters, keys)
+        return mix(keys)
 
     def words(self, owner: Array, start: Array, end: Array) -> Words:
         return Words(owner, self.keys(start, end, STEM), self.keys(start, end, SINGULAR))
 
     def terms(self) -> tuple[Array, Array]:
         """Where each term starts, and its hash. In scripts without spaces, a term is a pair of letters."""
-        start, end = self.spans()
-        keys, is_glyph = self.keys(start, end), np.append(self._classes == Letter.GLYPH, False)
-        glyphs = np.flatnonzero(is_glyph.take(start))
-        goes_on = is_glyph[end[glyphs]]
-        paired, ends_a_run = glyphs[goes_on], glyphs[~goes_on & is_glyph[start[glyphs] - 1]]
+        start, end, sums = self._split()
+        keys = mix(sums)
+        if not len(
+            glyphs := np.flatnonzero(letter_classes().take(self._codes[start], mode="clip") == _GLYPH)
+        ):
+            return start, keys
+        goes_on = np.append(end[glyphs[:-1]] == start[glyphs[1:]], False)
+        paired, ends_a_run = glyphs[goes_on], glyphs[~goes_on & rolled(goes_on, 1)]
         keys[paired] = combine(keys[paired], keys[paired + 1])
         return np.delete(start, ends_a_run), np.delete(keys, ends_a_run)
 
-    @cached_property
-    def _classes(self) -> Array:
-        return letter_classes().take(self._codes, mode="clip")
+    def _split(self) -> tuple[Array, Array, Array]:
+        start, end, sums = (np.empty(len(self._codes), each) for each in (np.int64, np.int64, np.uint64))
+        count = _find_words(self._codes, letter_classes(), self._folding, start, end, sums)
+        return start[:count], end[:count], sums[:count]
 
-    def _stems(self, stemmer: Stemmer, start: Array, end: Array) -> Array:
-        length = end - start
+
+@kernel
+def _find_words(codes: Array, classes: Array, folded: Array, start: Output, end: Output, sums: Output) -> int:
+    """With each word's letters as a polynomial."""
+    count, is_open, is_glyph, total, power = 0, False, False, np.uint64(0), np.uint64(1)
+    for at in range(len(codes)):
+        letter = classes[codes[at]] if codes[at] < len(classes) else _GLYPH
+        is_letter = (letter != _SPACE) & (letter != _SYMBOL)
+        if is_open and (not is_letter or letter == _GLYPH or is_glyph):
+            end[unsigned(count)], sums[unsigned(count)], is_open = at, total, False
+            count += 1
+        if is_letter:
+            if not is_open:
+                start[unsigned(count)], total, power, is_open = at, np.uint64(0), np.uint64(1), True
+            total += folded[codes[at]] * power
+            power *= POLYNOMIAL_BASE
+        is_glyph = letter == _GLYPH
+    if is_open:
+        end[count], sums[count] = len(codes), total
+    return count + is_open
+
+
+@kernel
+def _hash_stems(
+    codes: Array, folded: Array, start: Integers, end: Integers, letters: int, keys: Output
+) -> None:
+    for row in range(len(keys)):
+        first, length, key = start[row], end[row] - start[row], np.uint64(0)
         for ending in _ENDINGS:
-            length = length - ((length > _SHORTEST_STEM) & (self._at(start + length - 1) == ord(ending)))
-        key = np.zeros(len(start), np.uint64)
-        for place in range(stemmer.letters):
-            key = key * _MULTIPLIER + self._at(start + place) * (place < length)
-        return mix(key)
-
-    def _at(self, positions: Array) -> Array:
-        return self._folding.take(self._codes.take(positions, mode="clip"))
+            length -= length > _SHORTEST_STEM and folded[codes[first + length - 1]] == ending
+        for place in range(letters):
+            key = key * _MULTIPLIER + np.uint64(
+                folded[codes[unsigned(first + place)]] if place < length else 0
+            )
+        keys[row] = key
 
 
 def split_terms(texts: Sequence[str], site: Site) -> tuple[Array, Array]:

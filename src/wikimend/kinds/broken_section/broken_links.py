@@ -56,7 +56,7 @@ def find_broken_links(shard: Shard, candidates: FragmentLinks, reader: TargetRea
         rows = list(group)
         # A draft is not among the wiki's texts.
         is_inward = candidates.is_inward[rows[0]]
-        text = shard.text[candidates.shard_row[rows[0]]] if is_inward else texts.get(title) or ""
+        text = shard.text_of(candidates.shard_row[rows[0]]) if is_inward else texts.get(title) or ""
         page = reader.target_page(title, text)
         found += _judge(
             page, {row: (candidates.fragment[row], candidates.label[row]) for row in rows}, reader

@@ -80,7 +80,7 @@ def _redirects(shard: Shard, batch: Batch, wiki: Wiki, outlines: Outlines) -> Fr
     redirects, target = redirects.take(target != ABSENT), target[target != ABSENT]
     row_of = {shard.title[row]: row for row in np.flatnonzero(shard.namespace == MAIN).tolist()}
     rows = np.array([row_of[title] for title in redirects.title], np.int64)
-    links = [scan(shard.text[row], wiki.site, shard.title[row]).links[0] for row in rows]
+    links = [scan(shard.text_of(row), wiki.site, shard.title[row]).links[0] for row in rows]
     return FragmentLinks(
         shard_row=rows,
         link=np.full(len(rows), ABSENT),

@@ -30,7 +30,7 @@ def write_findings(
     candidates, broken = candidates.take(~candidates.is_argument), broken.take(~candidates.is_argument)
     is_link = candidates.link != ABSENT
     links, redirects = candidates.take(is_link), candidates.take(~is_link)
-    pages, repairs = shard.take(redirects.shard_row), _repairs(redirects, broken.take(~is_link))
+    pages, repairs = shard.view(redirects.shard_row), _repairs(redirects, broken.take(~is_link))
     return Findings.concat(
         [
             _for_links(shard, batch, links, broken.take(is_link), wiki),

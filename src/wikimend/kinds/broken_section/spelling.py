@@ -5,7 +5,7 @@ import unicodedata
 from urllib.parse import quote, unquote
 
 _DOT_CODES = re.compile(r"(?:\.[0-9A-F]{2})+")
-_NOT_LETTERS = re.compile(r"(?<=\w)([+#]++)(?!\w)|[\W_]")
+_LETTERS = re.compile(r"[^\W_]++|(?<=\w)[+#]++(?!\w)")
 
 
 def dot_encoded(html_id: str) -> str:
@@ -26,4 +26,4 @@ def dot_decoded(fragment: str) -> str:
 
 def loose(text: str) -> str:
     """The same for texts that differ only in case, spacing or punctuation. "C++" is not "C"."""
-    return _NOT_LETTERS.sub(r"\1", unicodedata.normalize("NFKC", text).casefold())
+    return "".join(_LETTERS.findall(unicodedata.normalize("NFKC", text).casefold()))

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import accumulate, pairwise
 
 from wikimend.index.outlines import has_shown_template
@@ -63,7 +63,8 @@ class TargetPage:
         return loose(dot_decoded(fragment)) in self._loose_template_ids
 
     def mentions(self, phrase: str) -> bool:
-        return spaced_words(phrase) in self._words
+        spaced = spaced_words(phrase)
+        return all(word in self._folded for word in spaced.split()) and spaced in self._words
 
     @cached_property
     def is_generated(self) -> bool:
@@ -113,6 +114,10 @@ class TargetPage:
         }
 
     @cached_property
+    def _folded(self) -> str:
+        return self.text.casefold()
+
+    @cached_property
     def _words(self) -> str:
         """Less the lines that link to its own sections, since a broken link would vouch for itself."""
         inward = {link.start for link in self.page.links if link.fragment and link.name == self.title}
@@ -131,7 +136,7 @@ class TargetPage:
     def _template_ids(self) -> set[str]:
         transcluded = {self._transclusions.of(each, self.title).html_ids for each in self.page.templates}
         names = {*_TAB.findall(self.text), *self._arguments()}.union(*transcluded)
-        return {html_id_of(plain_text(name, self.site)) for name in names}
+        return {_as_html_id(name, self.site) for name in names}
 
     @cached_property
     def _loose_template_ids(self) -> set[str]:
@@ -184,3 +189,9 @@ class TargetPage:
 
     def _source(self, template: Template) -> str:
         return self.text[template.start : template.end]
+
+
+@lru_cache(maxsize=1 << 15)
+def _as_html_id(wikitext: str, site: Site) -> str:
+    """Pages of one type share most of their templates' arguments."""
+    return html_id_of(plain_text(wikitext, site))

@@ -25,7 +25,7 @@ def find_double_redirects(shard: Shard, batch: Batch, wiki: Wiki, ends: ChainEnd
     shard_rows = {title: row for row, title in enumerate(shard.title)}
     found = []
     for title, step in zip(redirects.title[is_double], via[is_double].tolist(), strict=True):
-        page = scan(shard.text[shard_rows[title]], wiki.site, title)
+        page = scan(shard.text_of(shard_rows[title]), wiki.site, title)
         if link := page.redirect or next(iter(page.links), None):
             found.append(
                 (shard_rows[title], link.start, link.end, step, link.fragment or ends.fragment[step])
@@ -39,7 +39,7 @@ def find_double_redirects(shard: Shard, batch: Batch, wiki: Wiki, ends: ChainEnd
         for stop, target in zip(catalog.titles.title[via], targets, strict=True)
     ]
     new = NewTargets(rows, targets, fragments, targets, fragments, np.ones(len(rows)), reasons)
-    return Findings.for_redirects(KIND.name, shard.take(rows), start, end, new)
+    return Findings.for_redirects(KIND.name, shard.view(rows), start, end, new)
 
 
 @dataclass(frozen=True)

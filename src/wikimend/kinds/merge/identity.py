@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Self
 
 import numpy as np
@@ -15,9 +16,9 @@ from wikimend.site import Site
 from wikimend.wikitext.titles import interwiki_of
 
 _PREFIXED_LINK = re.compile(r"\[\[([a-z-]{2,12}):([^\[\]|#\n]{1,255})\]\]")
-_FIELD = re.compile(r"\|([^|=\[\]{}\n]{1,40})=([^|{}\n]{0,200})")
+_FIELD = re.compile(r"\|([^|=\[\]{}\n]{1,40}+)=([^|{}\n]{0,200})")
 _DIGITS = re.compile(r"\d+")
-_YEAR = re.compile(r"(?<!\d)(?:1\d|20)\d\d(?!\d)")
+_YEAR = re.compile(r"(?:1\d|20)(?<!\d..)\d\d(?!\d)")
 _LIFE_YEARS = 2
 
 
@@ -57,8 +58,11 @@ def language_links(text: str, site: Site) -> dict[str, str]:
 
 def figures(infobox: str, lead: str) -> dict[str, str]:
     """The infobox's numbers and the lead's first years. Words would differ by their spelling alone."""
-    fields = {
-        name.strip(): " ".join(sorted(_DIGITS.findall(value))) for name, value in _FIELD.findall(infobox)
-    }
+    fields = {name.strip(): _numbers_in(value) for name, value in _FIELD.findall(infobox)}
     years = {f"={place}": year for place, year in enumerate(_YEAR.findall(lead)[:_LIFE_YEARS])}
     return {name: value for name, value in fields.items() if value} | years
+
+
+@lru_cache(maxsize=1 << 12)
+def _numbers_in(value: str) -> str:
+    return " ".join(sorted(_DIGITS.findall(value)))

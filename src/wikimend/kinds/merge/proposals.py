@@ -13,7 +13,7 @@ from wikimend.columnar.search import find
 from wikimend.columnar.table import Bundle, Table
 from wikimend.kinds.findings import Findings, PagePairs
 from wikimend.kinds.merge import KIND
-from wikimend.messages import reason
+from wikimend.messages import reason_column
 from wikimend.pipeline.runner import Runner
 from wikimend.pipeline.store import Parts
 from wikimend.suggestion import Ground
@@ -75,13 +75,14 @@ def propose(
     page: PairSide,
     target: PairSide,
     ground: Array,
-    evidence: Sequence[Sequence[str]],
+    evidence: Sequence[Iterable[str]],
 ) -> Proposals:
+    """`evidence` has a column for each reason."""
     grounds = ground.tolist()
     words = _compared("merge-word-counts", page, target, page.words, target.words)
     linking = _compared("merge-link-counts", page, target, page.pages_linking, target.pages_linking)
-    rows = zip(grounds, page.title, target.title, evidence, words, linking, strict=True)
-    reasons = [[reason(_GROUNDS[why], one, other), *facts, *sizes] for why, one, other, facts, *sizes in rows]
+    why = reason_column(map(_GROUNDS.__getitem__, grounds), page.title, target.title)
+    reasons = list(zip(why, *evidence, words, linking, strict=True))
     merges = PagePairs(page.title, page.id, target.title, target.id, directed.score, grounds, reasons)
     return Proposals(directed, Findings.of_pairs(KIND.name, merges))
 
@@ -118,5 +119,6 @@ def drop_repeated(proposals: Proposals, repeated: RepeatedPairs) -> Findings:
 
 
 def _compared(code: str, page: PairSide, target: PairSide, *counts: Array) -> list[str]:
-    rows = zip(page.title, target.title, *(each.astype(int).tolist() for each in counts), strict=True)
-    return [reason(code, *row) for row in rows]
+    return reason_column(
+        code, page.title, target.title, *(map(str, own.astype(int).tolist()) for own in counts)
+    )

@@ -11,11 +11,11 @@ from wikimend.columnar.table import strings
 from wikimend.kinds.merge.pair_features import PairFeatures
 from wikimend.kinds.merge.rules import PairScores
 from wikimend.kinds.merge.scoring import shared_text
-from wikimend.messages import reason
+from wikimend.messages import reason, reason_column
 
 
-def evidence_for(pairs: PairFeatures, scored: PairScores) -> list[list[str]]:
-    """Column by column, since there are ten pairs for every article."""
+def evidence_for(pairs: PairFeatures, scored: PairScores) -> list[Array]:
+    """A column for each reason, with "" where it does not hold. There are ten pairs for every article."""
     page, target, common = pairs.one, pairs.other, pairs.common
     shared, links_out, links_back = shared_text(pairs), page.links > 0, target.links > 0
     shares = (
@@ -36,11 +36,13 @@ def evidence_for(pairs: PairFeatures, scored: PairScores) -> list[list[str]]:
         ),
         _first_true((scored.is_look_alike, "merge-look-alike")),
     )
-    rows = zip(page.title, target.title, *(each.tolist() for each in (*shares, *codes)), strict=True)
-    return [
-        [alike, copied, *(reason(code, one, other) for code in own if code)]
-        for one, other, alike, copied, *own in rows
-    ]
+    return [*shares, *(_naming_both(own, page.title, target.title) for own in codes)]
+
+
+def _naming_both(codes: Array, page: Array, target: Array) -> Array:
+    rows, reasons = np.flatnonzero(codes), codes.copy()
+    reasons[rows] = strings(reason_column(codes[rows], page[rows], target[rows]))
+    return reasons
 
 
 def _with_percent(code: str, shares: Array) -> Array:

@@ -126,7 +126,8 @@ def _known_senses(wiki: Wiki, phrase: Array, stems: Array, fold: Array) -> tuple
 def _names_orphan(wiki: Wiki, sense: Array, fold: Array) -> Array:
     senses = wiki.anchors.senses
     is_orphan = wiki.graph.in_links.without(fold, mix(senses.target[sense]))[0] <= ORPHAN_LINKS
-    return is_orphan & np.isin(senses.origin[sense], (AnchorOrigin.TITLE, AnchorOrigin.REDIRECT))
+    origin = senses.origin[sense]
+    return is_orphan & ((origin == AnchorOrigin.TITLE) | (origin == AnchorOrigin.REDIRECT))
 
 
 def _answers(batch: Batch, wiki: Wiki, span: Mentions, target: Array) -> tuple[Array, Array, Array]:

@@ -6,7 +6,7 @@ import numpy as np
 
 from wikimend.columnar.arrays import Array
 from wikimend.columnar.groups import Groups
-from wikimend.columnar.hashing import combine, hash_strings
+from wikimend.columnar.hashing import combine, hash_of
 from wikimend.index.batch import Batch
 from wikimend.index.vectors import Profiles
 from wikimend.index.wiki import Wiki
@@ -89,5 +89,4 @@ def words_around(batch: Batch, found: Candidates) -> list[Array]:
 
 def named_keys(**contexts: Array) -> dict[str, Array]:
     """Salt each context's keys with its name, so that all can share one table of counts."""
-    salts = hash_strings(list(contexts))
-    return {name: combine(keys, salt) for (name, keys), salt in zip(contexts.items(), salts, strict=True)}
+    return {name: combine(keys, hash_of(name)) for name, keys in contexts.items()}

@@ -1,5 +1,7 @@
 """What is known of one mention and sense, reading the page as if it had no links."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from wikimend.columnar.arrays import ABSENT, Array, ratio
@@ -78,12 +80,17 @@ def _usage_in_any_form(found: Candidates, fold: Array, wiki: Wiki, phrases: OutO
 
 def _sense_context_rates(contexts: ContextKeys, fold: Array, context_counts: OutOfFoldCounts) -> Columns:
     columns: Columns = {}
-    for name, keys in (contexts.of_sense | contexts.of_page).items():
-        cases, links, _ = context_counts.without(fold, keys)
+    for name, (cases, links, _) in _counted(contexts.of_sense | contexts.of_page, fold, context_counts):
         columns[f"{name}_rate"] = ratio(links, cases)
         if name in COUNTED:
             columns[f"{name}_cases"] = cases
     return columns
+
+
+def _counted(keys: Columns, fold: Array, counts: OutOfFoldCounts) -> Iterator[tuple[str, Array]]:
+    """All in one look-up, which for a single page costs little more than any of them."""
+    sums = counts.without(np.tile(fold, len(keys)), np.concatenate(list(keys.values())))
+    return zip(keys, sums.reshape(len(sums), len(keys), len(fold)).swapaxes(0, 1), strict=True)
 
 
 def _sense_lift(cases: Array, rate: Array, rate_of_kind: Array) -> Array:
@@ -94,8 +101,7 @@ def _sense_lift(cases: Array, rate: Array, rate_of_kind: Array) -> Array:
 def _general_context_rates(contexts: ContextKeys, fold: Array, context_counts: OutOfFoldCounts) -> Columns:
     """A lift is the links made in such surroundings, over those that the phrases alone would predict."""
     columns: Columns = {}
-    for name, keys in contexts.general.items():
-        cases, links, expected = context_counts.without(fold, keys)
+    for name, (cases, links, expected) in _counted(contexts.general, fold, context_counts):
         lift = (links + 1) / (expected / PRIOR_UNIT + 1)
         columns |= {f"{name}_rate": ratio(links, cases), f"{name}_lift": lift}
         if name in COUNTED:
@@ -129,7 +135,7 @@ def _wording(batch: Batch, found: Candidates, wiki: Wiki, counts: PhraseCounts) 
 def _position(batch: Batch, profiles: Profiles, found: Candidates) -> Columns:
     layout, first, top = batch.layout, found.first, batch.pages.first_token[found.page]
     line_first = np.searchsorted(layout.line, layout.line[first])
-    list_marks = [batch.tokens.is_any(mark)[line_first] for mark in "*#:;"]
+    list_mark = sum((batch.tokens.character[line_first] == ord(mark)) * n for n, mark in enumerate("*#:;", 1))
     line_stop = np.searchsorted(layout.line, layout.line[first], "right")
     return {
         "nth": found.nth,
@@ -141,7 +147,7 @@ def _position(batch: Batch, profiles: Profiles, found: Candidates) -> Columns:
         "place_in_line": first - line_first,
         "rest_of_line": line_stop - found.stop,
         "share_of_line": (found.stop - first) / (line_stop - line_first),
-        "list_mark": np.select(list_marks, range(1, len(list_marks) + 1)),
+        "list_mark": np.asarray(list_mark),
         "emphasis": 2 * layout.in_bold[first] + layout.in_italics[first],
         "quoted_words": layout.quoted_words[first],
     }

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from wikimend.columnar.arrays import ABSENT, Array
+from wikimend.columnar.arrays import ABSENT, Array, rolled
 from wikimend.columnar.groups import Groups
 from wikimend.columnar.search import among
 from wikimend.index.anchors import AnchorOrigin
@@ -87,14 +87,18 @@ def _everyday_pages(wiki: Wiki) -> float:
 
 def _is_unwanted_country(batch: Batch, wiki: Wiki, spans: LinkSpans, phrases: OutOfFoldCounts) -> Array:
     countries = lexicon(wiki.site).countries
-    counts = PhraseCounts(*phrases.total(countries).sum(axis=1))
     # "USA" leads to a country, and a "turkey" is none.
     targets = Groups(spans.target)
     to_country = among(phrase_keys(wiki.catalog.articles.title[targets.keys].tolist(), wiki.site), countries)
     is_country = among(spans.phrase, countries) | to_country[targets.of_row]
-    is_name = batch.tokens.shape[spans.stop - 1] != Shape.LOWER
+    is_country &= batch.tokens.shape[spans.stop - 1] != Shape.LOWER
+    return is_country & (is_country.any() and not _links_countries(countries, phrases))
+
+
+def _links_countries(countries: Array, phrases: OutOfFoldCounts) -> bool:
+    counts = PhraseCounts(*phrases.total(countries).sum(axis=1))
     wanted_from = min(COUNTRIES_LINKED, COUNTRIES_AMONG_NAMES * _share_of_names_linked(phrases))
-    return is_country & is_name & (counts.linked <= wanted_from * counts.mentioned)
+    return bool(counts.linked > wanted_from * counts.mentioned)
 
 
 def _share_of_names_linked(phrases: OutOfFoldCounts) -> float:
@@ -119,12 +123,14 @@ def links_cutting_name(batch: Batch, wiki: Wiki, spans: LinkSpans) -> Array:
     sides, fold = name_neighbours(batch, spans.first, spans.stop), batch.pages.fold[spans.page]
     fewest = np.full(len(spans), np.inf)
     for token, key in zip(sides, neighbour_keys(batch, *sides), strict=True):
-        rows = np.flatnonzero(token != ABSENT)
+        if not len(rows := np.flatnonzero(token != ABSENT)):
+            continue
         at = token[rows]
         pages = wiki.vocabularies.words.frequency(batch.tokens.word[at])
         merely_opens = (pages >= _everyday_pages(wiki)) & batch.layout.opens_sentence[at]
         merely_opens &= batch.tokens.spaced[at + 1]
-        merely_opens[merely_opens] = ~names.is_proper_noun(batch, at[merely_opens])
+        if merely_opens.any():
+            merely_opens[merely_opens] = ~names.is_proper_noun(batch, at[merely_opens])
         links = wiki.conventions.neighbours.without(fold[rows], key[rows])[0]
         fewest[rows] = np.minimum(fewest[rows], np.where(merely_opens, np.inf, links))
     return fewest
@@ -146,18 +152,18 @@ def _splits_a_word(tokens: Tokens, spans: LinkSpans) -> Array:
     joins_left, joins_right = np.zeros((2, len(tokens)), bool)
     joins_left[solid[1:]], joins_right[solid[:-1]] = runs_on, runs_on
     # "Apple#History" is one address, and a plain link on any of it would be wrong.
-    is_fragment_mark = tokens.is_any("#") & ~tokens.spaced & np.roll(tokens.is_word & ~tokens.spaced, -1)
+    is_fragment_mark = tokens.is_any("#") & ~tokens.spaced & rolled(tokens.is_word & ~tokens.spaced, -1)
     in_address = tokens.count(is_fragment_mark, spans.first, spans.stop + 1) > 0
     has_suffix = (
-        tokens.is_any("#") | (tokens.is_any("+") & np.roll(tokens.is_any("+"), -1))
+        tokens.is_any("#") | (tokens.is_any("+") & rolled(tokens.is_any("+"), -1))
     ) & ~tokens.spaced  # C#, C++
     return joins_left[spans.first] | joins_right[spans.stop - 1] | in_address | has_suffix[spans.stop]
 
 
 def _splits_a_syllable(tokens: Tokens, spans: LinkSpans) -> Array:
     """A syllable may be several tokens: in Thai, and in the English "don't"."""
-    cuts = tokens.is_any(_FOLLOWING_VOWELS) | np.roll(tokens.is_any(_LEADING_VOWELS), 1)
-    is_negation = tokens.is_any("'") & np.roll(tokens.is_any("t") & ~tokens.spaced, -1)
+    cuts = tokens.is_any(_FOLLOWING_VOWELS) | rolled(tokens.is_any(_LEADING_VOWELS), 1)
+    is_negation = tokens.is_any("'") & rolled(tokens.is_any("t") & ~tokens.spaced, -1)
     cuts = (cuts | is_negation) & ~tokens.spaced
     return cuts[spans.first] | cuts[spans.stop]
 

@@ -1,15 +1,18 @@
 """Whether a phrase is only a part of some name, or names the very page that it stands on."""
 
+from functools import cache
+
 import numpy as np
 from babel import localedata
 
-from wikimend.columnar.arrays import Array, run_starts
+from wikimend.columnar.arrays import Array, rolled, run_starts
 from wikimend.columnar.hashing import combine
-from wikimend.columnar.ranges import expand
+from wikimend.columnar.ranges import expand, offsets
 from wikimend.columnar.search import among
 from wikimend.index.batch import Batch
 from wikimend.index.wiki import Wiki
 from wikimend.kinds.missing_link.selection import LinkSpans
+from wikimend.site import Site
 from wikimend.wikitext.tokens import Shape, phrase_keys, phrase_spans
 
 LONGEST_MARKED_NAME = 6  # words. A longer run of italics or bold is stress, not a name.
@@ -20,12 +23,13 @@ _PARTICLES = ["da", "de", "del", "della", "der", "di", "du", "van", "von", "bin"
 def inside_marked_name(batch: Batch, spans: LinkSpans) -> Array:
     """Italics, bold and quotation marks show where a name starts and ends: "London Traffic"."""
     tokens, layout = batch.tokens, batch.layout
-    is_word = tokens.is_word & (tokens.shape != Shape.NUMBER)
-    own, inside = tokens.count(is_word, spans.first, spans.stop), np.zeros(len(spans), bool)
+    before = offsets(tokens.is_word & (tokens.shape != Shape.NUMBER))
+    own, inside = before[spans.stop] - before[spans.first], np.zeros(len(spans), bool)
     for marked in (layout.in_italics, layout.in_bold, layout.quoted_words > 0):
-        run = np.cumsum(run_starts(marked))
-        words = np.bincount(run, is_word)[run[spans.first]]
-        inside |= marked[spans.first] & (own < words) & (words <= LONGEST_MARKED_NAME)
+        rows, runs = marked[spans.first].nonzero()[0], np.append(run_starts(marked).nonzero(), len(marked))
+        run = runs.searchsorted(spans.first[rows], "right")
+        words = before[runs[run]] - before[runs[run - 1]]
+        inside[rows] |= (own[rows] < words) & (words <= LONGEST_MARKED_NAME)
     return inside
 
 
@@ -40,12 +44,15 @@ def is_proper_noun(batch: Batch, at: Array) -> Array:
 def joined_by_particle(batch: Batch, wiki: Wiki, spans: LinkSpans, everyday_pages: float) -> Array:
     """Either end of "Odile de Brannock", unless "de" is an everyday word of the wiki's language."""
     tokens = batch.tokens
-    at = np.flatnonzero((tokens.shape == Shape.LOWER) & np.roll(tokens.is_capital, 1))
-    at = at[
-        tokens.is_capital[at + 1] & among(tokens.phrase_keys(at, at + 1), phrase_keys(_PARTICLES, wiki.site))
-    ]
+    at = np.flatnonzero((tokens.shape == Shape.LOWER) & rolled(tokens.is_capital, 1))
+    at = at[tokens.is_capital[at + 1] & among(tokens.phrase_keys(at, at + 1), _particles(wiki.site))]
     at = at[wiki.vocabularies.words.frequency(tokens.word[at]) < everyday_pages]
-    return np.isin(spans.first - 1, at) | np.isin(spans.stop, at)
+    return among(spans.first - 1, at) | among(spans.stop, at)
+
+
+@cache
+def _particles(site: Site) -> Array:
+    return phrase_keys(_PARTICLES, site)
 
 
 def ends_a_linked_name(batch: Batch, spans: LinkSpans) -> Array:
@@ -62,7 +69,7 @@ def ends_a_linked_name(batch: Batch, spans: LinkSpans) -> Array:
 def names_own_subject(batch: Batch, wiki: Wiki, spans: LinkSpans) -> Array:
     """A bold name in the first sentence, or on `Qi/ru` the article that it translates."""
     originals = [_original(title) for title in batch.pages.title.tolist()]
-    is_original = wiki.catalog.resolve(originals, wiki.site)[spans.page] == spans.target
+    is_original = any(originals) and wiki.catalog.resolve(originals, wiki.site)[spans.page] == spans.target
     layout, words = batch.layout, np.flatnonzero(batch.tokens.is_word)
     first_word = words[np.searchsorted(words, batch.pages.first_token[spans.page])]
     opens_page = layout.sentence[spans.first] == layout.sentence[first_word]

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from wikimend.columnar.arrays import Array, run_starts
+from wikimend.columnar.arrays import Array, rolled, run_starts
 from wikimend.columnar.ranges import covered
 from wikimend.index.batch import Batch
 from wikimend.kinds.missing_link.selection import LinkSpans
@@ -63,8 +63,8 @@ def _lines(batch: Batch) -> tuple[Array, Array]:
 def _in_address(batch: Batch) -> Array:
     """Paths, handles and hashtags: from a sign that opens a word, up to the next space."""
     tokens = batch.tokens
-    opens_word = tokens.spaced | np.roll(tokens.is_any("(~"), 1)
-    opens_line = np.roll(tokens.shape == Shape.NEWLINE, 1)
+    opens_word = tokens.spaced | rolled(tokens.is_any("(~"), 1)
+    opens_line = rolled(tokens.shape == Shape.NEWLINE, 1)
     is_sign = (tokens.is_any("/\\@$") & (opens_word | opens_line)) | (tokens.is_any("#") & opens_word)
     ends = tokens.spaced | ~(tokens.is_word | tokens.is_any("/\\._-"))
     return _up_to_next(tokens, is_sign, ends)
@@ -73,10 +73,8 @@ def _in_address(batch: Batch) -> Array:
 def _in_link_label(batch: Batch) -> Array:
     """`[{{fullurl:X}} label]`, and links with a protocol that the dump does not declare."""
     tokens = batch.tokens
-    has_scheme = (tokens.shape == Shape.LOWER) & np.roll(tokens.is_any(":"), -1) & ~np.roll(tokens.spaced, -2)
-    opens = tokens.is_any("[") & np.roll(
-        (tokens.is_mask(MaskType.TEMPLATE) | has_scheme) & ~tokens.spaced, -1
-    )
+    has_scheme = (tokens.shape == Shape.LOWER) & rolled(tokens.is_any(":"), -1) & ~rolled(tokens.spaced, -2)
+    opens = tokens.is_any("[") & rolled((tokens.is_mask(MaskType.TEMPLATE) | has_scheme) & ~tokens.spaced, -1)
     return _up_to_next(tokens, opens, tokens.is_any("]") | (tokens.shape == Shape.NEWLINE))
 
 
@@ -95,10 +93,8 @@ def _is_hatnote(batch: Batch) -> Array:
 def _is_citation(batch: Batch) -> Array:
     """An item with an author as in "Ferrow, A.", and a year."""
     tokens, (first, stop) = batch.tokens, _lines(batch)
-    is_author = (
-        np.roll(tokens.is_capital, -1) & np.roll(tokens.is_any(","), -2) & np.roll(tokens.is_capital, -3)
-    )
-    has_initial = np.roll(tokens.letters == 1, -3)[first]
+    is_author = rolled(tokens.is_capital, -1) & rolled(tokens.is_any(","), -2) & rolled(tokens.is_capital, -3)
+    has_initial = rolled(tokens.letters == 1, -3)[first]
     names_work = tokens.count(batch.layout.in_italics | (batch.layout.quoted_words > 0), first, stop) > 0
     has_year = tokens.count((tokens.shape == Shape.NUMBER) & (tokens.letters == 4), first, stop) > 0
     return batch.layout.in_list[first] & is_author[first] & has_year & (has_initial | names_work)

@@ -6,6 +6,7 @@ of each real link is given the target of another, and trees learn to tell the tw
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from itertools import product
 from typing import Self
 
 import numpy as np
@@ -20,7 +21,7 @@ from wikimend.index.wiki import PageFiles, Wiki, WikiFiles
 from wikimend.kinds.missing_link.candidates import Candidates
 from wikimend.kinds.missing_link.context_counts import named_keys, words_around
 from wikimend.kinds.missing_link.model import OPTIONS, Probabilities
-from wikimend.kinds.missing_link.wording import term_weights, terms_in
+from wikimend.kinds.missing_link.wording import terms_in
 from wikimend.learning.calibration import log_odds, logistic
 from wikimend.learning.features import Examples, Features
 from wikimend.learning.out_of_fold import OutOfFoldCounts, PartialCounts, merge_counts
@@ -146,13 +147,11 @@ def _shared_words(batch: Batch, profiles: Profiles, found: Candidates, wiki: Wik
     """The phrase's own words are left out, since every sense has them."""
     top, bottom = batch.pages.first_token[found.page], batch.pages.stop_token[found.page]
     row, term = terms_in(batch, wiki, found.first, found.stop)
-    own = term_weights(wiki.profiles.words, found.target[row], term) * term_weights(
-        profiles.words, found.page[row], term
-    )
+    own = wiki.profiles.words.get(found.target[row], term) * profiles.words.get(found.page[row], term)
     on_page = profiles.words.cosines(found.page, wiki.profiles.words, found.target)
     window = np.maximum(found.first - WINDOW, top), np.minimum(found.stop + WINDOW, bottom)
     near_row, near_term = terms_in(batch, wiki, *window)
-    near = term_weights(wiki.profiles.words, found.target[near_row], near_term)
+    near = wiki.profiles.words.get(found.target[near_row], near_term)
     near *= ~among(combine(near_row, near_term), combine(row, term))
     return {
         "page_words": on_page - np.bincount(row, own, len(found)),
@@ -163,11 +162,12 @@ def _shared_words(batch: Batch, profiles: Profiles, found: Candidates, wiki: Wik
 def _cue_lifts(batch: Batch, found: Candidates, wiki: Wiki, counts: OutOfFoldCounts) -> dict[str, Array]:
     """The links to this target, or to its type, that have this case or neighbour, over those of chance."""
     fold, owners, cues = batch.pages.fold[found.page], _owners(found, wiki), _cues(batch, found)
-    links = {
-        (owner, cue): counts.without(fold, combine(owners[owner], cues[cue]))[0].astype(float)
-        for owner in owners
-        for cue in cues
-    }
+    pairs = list(product(owners, cues))
+    keys = combine(
+        *(np.concatenate(each) for each in zip(*product(owners.values(), cues.values()), strict=True))
+    )
+    (sums,) = counts.without(np.tile(fold, len(pairs)), keys).astype(float)
+    links = dict(zip(pairs, sums.reshape(len(pairs), len(found)), strict=True))
     shares = {cue: links["any", cue] / np.maximum(links["any", "any"], 1) for cue in cues}
     return {
         f"{owner}_{cue}": (count + 0.5) / (links[owner, "any"] * shares[cue] + 0.5)

@@ -10,7 +10,6 @@ from wikimend.columnar.search import among, find
 from wikimend.index.batch import Batch
 from wikimend.index.wiki import Wiki
 from wikimend.kinds.missing_link.candidates import Candidates
-from wikimend.retrieval.vectors import Vectors
 from wikimend.wikitext.tokens import Shape, phrase_spans
 
 
@@ -26,10 +25,6 @@ def terms_in(batch: Batch, wiki: Wiki, first: Array, stop: Array) -> tuple[Array
     row, token = expand(first, stop)
     term = find(wiki.vocabularies.words.terms, batch.tokens.terms(token))
     return row[term != ABSENT], term[term != ABSENT]
-
-
-def term_weights(vectors: Vectors, rows: Array, terms: Array) -> Array:
-    return vectors.matrix[rows, terms] if len(rows) else np.zeros(0)
 
 
 def _in_target_title(batch: Batch, found: Candidates, wiki: Wiki) -> dict[str, Array]:
@@ -56,5 +51,5 @@ def _weight_in_target(batch: Batch, found: Candidates, wiki: Wiki) -> Array:
     """The mean of its terms. The pair of letters that opens at a last glyph reaches past the phrase."""
     stop = found.stop - (batch.tokens.shape[found.stop - 1] == Shape.GLYPH)
     row, term = terms_in(batch, wiki, found.first, stop)
-    weights = np.bincount(row, term_weights(wiki.profiles.words, found.target[row], term), len(found))
+    weights = np.bincount(row, wiki.profiles.words.get(found.target[row], term), len(found))
     return weights / np.maximum(batch.tokens.words_in(found.first, stop), 1)

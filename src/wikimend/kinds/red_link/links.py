@@ -31,7 +31,7 @@ def written_title(link: str) -> str:
 
 def link_texts(shard: Shard, batch: Batch, rows: Array) -> list[str]:
     links = batch.links
-    texts = shard.text[batch.pages.shard_row[links.page[rows]]]
+    texts = shard.texts(batch.pages.shard_row[links.page[rows]])
     spans = zip(texts, links.start[rows].tolist(), links.end[rows].tolist(), strict=True)
     return [text[a:b] for text, a, b in spans]
 

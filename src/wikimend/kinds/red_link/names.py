@@ -30,7 +30,7 @@ INFOBOX_CHARACTERS = 1000  # read where no bold name shows where it ends
 OPENING_CHARACTERS = 120  # after the first bold name
 LEAST_WEIGHT, MOST_TOPICS = 0.12, 3  # of a word in an article; articles for one word
 _ITALIC = re.compile(r"(?<!')''([^'\n\[\]{}]{2,60})''(?!')")
-_ARGUMENT = re.compile(r"[=|] *([^\W\d][^\n|=\[\]{}<>]{1,60})(?=\s*(?:\||\}\}))")
+_ARGUMENT = re.compile(r"[=|] *+([^\W\d][^\n|=\[\]{}<>]{1,60}+)(?=\s*+(?:\||\}\}))")
 
 
 class Use(IntEnum):
@@ -77,7 +77,7 @@ def use_keys(folded_keys: Array, use: Use | Array) -> Array:
 
 def find_names(shard: Shard, batch: Batch, wiki: Wiki) -> ShardNames:
     article, sections = wiki.catalog.rows_of(batch), batch.sections.take(batch.sections.level > 0)
-    texts = shard.text[batch.pages.shard_row]
+    texts = shard.texts(batch.pages.shard_row)
     listed = [(use, name, at) for at, text in enumerate(texts) for use, name in _lead_names(text)]
     use, name, page = zip(*listed, strict=True) if listed else ((), (), ())
     uses = [

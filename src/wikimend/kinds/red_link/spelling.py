@@ -9,7 +9,7 @@ import numpy as np
 from anyascii import anyascii
 
 from wikimend.columnar.arrays import Array
-from wikimend.columnar.hashing import RollingHash, code_points, hash_strings, mix
+from wikimend.columnar.hashing import code_points, hash_ranges, hash_strings, mix
 from wikimend.columnar.ranges import expand, offsets
 from wikimend.columnar.table import strings
 from wikimend.wikitext.qualifiers import usual_reading
@@ -88,7 +88,7 @@ class Spellings:
         )
         sizes = np.minimum(sizes, np.diff(bounds))
         owner, at = expand(bounds[:-1], bounds[1:] - sizes + 1)
-        return owner, RollingHash(mix(codes)).of_ranges(at, at + sizes[owner])
+        return owner, hash_ranges(mix(codes), at, at + sizes[owner])
 
     @cached_property
     def words(self) -> list[list[str]]:

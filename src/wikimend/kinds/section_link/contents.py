@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wikimend.columnar.arrays import ABSENT, Array
+from wikimend.columnar.arrays import ABSENT, Array, rolled
 from wikimend.columnar.hashing import combine
 from wikimend.columnar.key_ranges import merged
 from wikimend.columnar.keyed_table import KeyedTable
@@ -76,13 +76,13 @@ def _is_at_top(batch: Batch, place: Array) -> Array:
     """Whether only a wordless lead and its own parents' headings stand before each section."""
     sections, lead = batch.sections, np.arange(len(place)) - place
     words = np.searchsorted(np.flatnonzero(batch.tokens.is_word), sections.first_token)
-    closings = np.cumsum(sections.level <= np.roll(sections.level, 1))
+    closings = np.cumsum(sections.level <= rolled(sections.level, 1))
     return (place > 0) & (words == words[lead]) & (closings == closings[lead])
 
 
 def _body_stems(shard: Shard, batch: Batch, wiki: Wiki) -> tuple[Array, Array]:
     sections = batch.sections
-    texts = shard.text[batch.pages.shard_row[sections.page]]
+    texts = shard.texts(batch.pages.shard_row[sections.page])
     ends = np.minimum(section_ends(batch), sections.start + READ_OF_A_SECTION)
     spans = zip(texts, sections.start.tolist(), ends.tolist(), strict=True)
     splitter = WordSplitter("\n".join(text[start:end] for text, start, end in spans), wiki.site)

@@ -92,7 +92,7 @@ def _sentences(shard: Shard, batch: Batch, rows: Array) -> list[str]:
     stop = np.minimum(np.searchsorted(sentence, sentence[links.first], "right"), links.stop + REACH)
     opening, closing = batch.span_of(first, stop)
     cuts = zip(
-        shard.text[batch.pages.shard_row[links.page]], opening, links.start, links.end, closing, strict=True
+        shard.texts(batch.pages.shard_row[links.page]), opening, links.start, links.end, closing, strict=True
     )
     return [f"{text[a:b]} {text[c:d]}" for text, a, b, c, d in cuts]
 

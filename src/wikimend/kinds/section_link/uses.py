@@ -65,6 +65,6 @@ def words_around(shard: Shard, batch: Batch, rows: Array, site: Site) -> tuple[W
     distance = np.maximum(first[owner] - at, at - stop[owner] + 1)
     kept = np.flatnonzero((distance > 0) & tokens.is_word[at] & (sentence[at] == sentence[first[owner]]))
     kept = kept[order_of(owner[kept] * (REACH + 1) + distance[kept])]
-    splitter = WordSplitter(joined_text(shard.text[batch.pages.shard_row]), site)
+    splitter = WordSplitter(joined_text(shard.texts(batch.pages.shard_row)), site)
     words = splitter.words(owner[kept], tokens.start[at[kept]], tokens.end[at[kept]])
     return words, HALF_WEIGHT_AT / (HALF_WEIGHT_AT + distance[kept] - 1)

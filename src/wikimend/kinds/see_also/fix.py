@@ -83,7 +83,10 @@ def _list_of_each_page(batch: Batch, lines: Lines, lists: SeeAlsoLists) -> Array
 
 def _insertion(title: str, section: int, shard: Shard, batch: Batch, lines: Lines) -> _Insertion | None:
     """None where the list is too long, or has no safe place for it."""
-    page, text = batch.sections.page[section], shard.text[batch.pages.shard_row[batch.sections.page[section]]]
+    page, text = (
+        batch.sections.page[section],
+        shard.text_of(batch.pages.shard_row[batch.sections.page[section]]),
+    )
     own = lines.take(np.arange(*np.searchsorted(lines.section, [section, section + 1])))
     ends = (batch.tokens.start[own.stop - 1] - batch.pages.origin[page]).tolist()  # the heading's comes first
     rows = [n for n in range(1, len(own)) if own.link[n] != ABSENT and not is_continued(text, ends[n - 1])]
@@ -107,7 +110,7 @@ def _goes_on_after(line: str) -> bool:
 
 
 def _item(link: int, start: int, end: int, shard: Shard, batch: Batch) -> Item:
-    text = shard.text[batch.pages.shard_row[batch.links.page[link]]]
+    text = shard.text_of(batch.pages.shard_row[batch.links.page[link]])
     (written,) = batch.written_links(shard, np.array([link]))
     opening, closing = text[start : batch.links.start[link]], text[batch.links.end[link] : end]
     return Item(opening, written.address.strip(), written.label.strip(), closing)

@@ -5,7 +5,6 @@ import re
 import numpy as np
 
 from wikimend.columnar.arrays import Array
-from wikimend.columnar.hashing import hash_strings
 from wikimend.index.batch import Batch
 from wikimend.index.shards import Shard
 from wikimend.wikitext.nodes import MaskType
@@ -19,7 +18,7 @@ def in_hatnote(batch: Batch, token: Array) -> Array:
     line, tokens = batch.layout.line, batch.tokens
     first, stop = np.searchsorted(line, line[token]), np.searchsorted(line, line[token], "right")
     upright_words = tokens.count(tokens.is_word & ~batch.layout.in_italics, first, stop)
-    opens_as_note = (tokens.shape[first] == Shape.ITALIC) | (tokens.word[first] == hash_strings([":"]))
+    opens_as_note = (tokens.shape[first] == Shape.ITALIC) | (tokens.character[first] == ord(":"))
     in_lead = batch.sections.level[batch.section_of(token)] == 0
     return in_lead & opens_as_note & (upright_words == 0)
 

@@ -32,6 +32,6 @@ def _sides(shard: Shard, batch: Batch, link: Array) -> list[tuple[str, str]]:
     opening, closing = batch.span_of(links.first, links.first + 1)
     opening, closing = np.maximum(opening, links.start - REACH), np.minimum(closing, links.end + REACH)
     rows = zip(
-        shard.text[batch.pages.shard_row[links.page]], opening, links.start, links.end, closing, strict=True
+        shard.texts(batch.pages.shard_row[links.page]), opening, links.start, links.end, closing, strict=True
     )
     return [(text[a:b], text[c:d]) for text, a, b, c, d in rows]

@@ -93,9 +93,7 @@ def _word_weight(term: Array, article: Array, fold: Array, statistics: SenseStat
     wiki, sense = statistics.wiki, classes_of(article, statistics.article_types)["sense"]
     (beside,) = statistics.counts.without(fold, combine(cue_keys(Cue.WORD, term), sense))
     (links,) = statistics.counts.without(fold, combine(cue_keys(Cue.ANY, np.ones(len(term))), sense))
-    vectors = wiki.profiles.words.matrix[article].tocoo()
-    is_term = vectors.col == find(wiki.vocabularies.words.terms, term)[vectors.row]
-    in_article = np.bincount(vectors.row, vectors.data * is_term, len(term))
+    in_article = wiki.profiles.words.get(article, find(wiki.vocabularies.words.terms, term))
     row, qualifier = qualifier_terms(article, wiki)
     in_title = among(np.arange(len(term)), row[qualifier == term[row]])
     return (

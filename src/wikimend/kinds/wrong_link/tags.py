@@ -13,7 +13,7 @@ from wikimend.wikitext.cleanup_tags import tag_after
 
 def removing_tags(found: Findings, shard: Shard, batch: Batch, link: Array) -> Findings:
     """`link` has the batch's link for each row."""
-    texts = shard.text[batch.pages.shard_row[batch.links.page[link]]]
+    texts = shard.texts(batch.pages.shard_row[batch.links.page[link]])
     end, text, replacement, after = map(np.copy, (found.end, found.text, found.replacement, found.after))
     for row, page in enumerate(texts):
         between, tag = tag_after(page, int(end[row]))

@@ -79,7 +79,8 @@ class ArticleReader:
 
     @cached_property
     def _folded_titles(self) -> pa.Array:
-        return pa.array([_folded(title) for title in self._wiki.catalog.titles.title], pa.large_string())
+        """A title has no underscore and no double space, so only its case is left to fold."""
+        return pa.array(map(str.casefold, self._wiki.catalog.titles.title), pa.large_string())
 
     @cached_property
     def _title_lengths(self) -> Array:

@@ -22,7 +22,7 @@ from wikimend.kinds.merge.shortlist import PARTNERS
 from wikimend.learning.features import Features
 from wikimend.learning.trees import Trees
 from wikimend.learning.word_vectors import Documents, WordVectors
-from wikimend.messages import reason
+from wikimend.messages import reason_column
 from wikimend.pipeline.runner import Build, Runner
 from wikimend.pipeline.store import Artifact, Parts
 from wikimend.settings.schema import Settings
@@ -131,18 +131,10 @@ def _score(mergeable: Array, due: Array) -> Array:
 
 
 def _evidence(features: Features, mergeable: Array, due: Array) -> list[list[str]]:
-    columns = (
-        mergeable,
-        due,
-        features["article_jaccard"],
-        features["segment_jaccard"],
-        features["common_links"],
-    )
+    shares = (mergeable, due, features["article_jaccard"], features["segment_jaccard"])
+    first, second, words, closest = ([str(round(100 * each)) for each in own.tolist()] for own in shares)
     return [
-        [
-            reason("merge-like-known-pairs", round(100 * first), round(100 * second)),
-            reason("merge-shared-words", round(100 * words), round(100 * closest)),
-            reason("merge-shared-links", round(links)),
-        ]
-        for first, second, words, closest, links in zip(*(each.tolist() for each in columns), strict=True)
+        reason_column("merge-like-known-pairs", first, second),
+        reason_column("merge-shared-words", words, closest),
+        reason_column("merge-shared-links", (str(round(each)) for each in features["common_links"].tolist())),
     ]
