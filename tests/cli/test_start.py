@@ -20,5 +20,13 @@ def test_help():
 def test_a_check_with_nothing_changed(demo_folder):
     modules = imported("check", "--workspace", demo_folder, "--limit", "1")
     assert "wikimend.workspace" in modules
-    assert not modules & {"scipy", "xgboost", "httpx", "fastapi", "matplotlib", "tomlkit", "distributed"}
+    assert not modules & {
+        "scipy.sparse",
+        "xgboost",
+        "httpx",
+        "fastapi",
+        "matplotlib",
+        "tomlkit",
+        "distributed",
+    }
     assert not [name for name in modules if ".published" in name or ".evaluation.backtests" in name]

@@ -7,14 +7,23 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from wikimend.columnar.arrays import ABSENT, Array, ratio
+from wikimend.columnar.arrays import ABSENT, Array, ratio, rolled
 from wikimend.columnar.bits import bit_sets, first_of_pair, pair_keys, second_of_pair, set_bits
 from wikimend.columnar.groups import Groups, top_of_each
-from wikimend.columnar.hashing import combine, hash_strings, hash_uniform, mix
-from wikimend.columnar.ranges import covered, expand, members
-from wikimend.columnar.search import among, find, lookup, search, search_near
+from wikimend.columnar.hashing import (
+    code_points,
+    combine,
+    hash_ranges,
+    hash_spans,
+    hash_strings,
+    hash_uniform,
+    mix,
+)
+from wikimend.columnar.ranges import covered, expand, members, offsets
+from wikimend.columnar.search import among, find, find_in_rows, lookup, search
 from wikimend.columnar.sorting import distinct, order_of
 from wikimend.columnar.table import Bundle, Table, strings
+from wikimend.columnar.top_k import heaviest_of_each
 
 quick = settings(derandomize=True, deadline=None, max_examples=60, database=None)
 small = st.integers(0, 9)
@@ -36,6 +45,27 @@ def test_strings_hash_alike_only_if_equal_wherever_they_stand(texts):
     hashes = hash_strings(texts).tolist()
     assert hashes == [hash_strings([text])[0] for text in texts]
     assert len(set(hashes)) == len(set(texts))
+
+
+@quick
+@given(st.text("ab\0é😀", min_size=9, max_size=9), pairs)
+def test_a_span_hashes_as_its_text_does(text, rows):
+    start, end = columns([sorted(row) for row in rows])
+    expected = hash_strings([text[a:b] for a, b in zip(start, end, strict=True)])
+    assert hash_spans(code_points(text), start, end).tolist() == expected.tolist()
+
+
+@quick
+@given(st.lists(st.integers(0, 2), min_size=9, max_size=9), pairs)
+def test_ranges_hash_alike_only_if_their_keys_are_equal(keys, rows):
+    first, stop = columns([sorted(row) for row in rows])
+    hashes = hash_ranges(mix(array(keys)), first, stop).tolist()
+    ranges = [tuple(keys[a:b]) for a, b in zip(first, stop, strict=True)]
+    assert len(set(hashes)) == len(set(ranges)) == len(set(zip(hashes, ranges, strict=True)))
+
+
+def test_mixing_gives_the_first_output_of_splitmix64():
+    assert mix(array([0])).tolist() == [0xE220A8397B1DCDAF]
 
 
 def test_combined_keys_tell_every_small_pair_apart():
@@ -85,6 +115,8 @@ def many_keys():
         "hashes": hashes,
         "short hashes": hashes >> 25,
         "alike but for low bits": (hashes >> 60 << 60) | (hashes & 7),
+        "one hash repeated": np.append(hashes[:9000], np.repeat(hashes[:2], 3000)),
+        "hashes from end to end": np.append(hashes, np.array([0, 2**64 - 1], np.uint64))[::-1],
         "all zero": np.zeros(600, np.uint64),
         "few values": few.astype(np.int8),
         "whole range": hashes.view(np.int64),
@@ -97,6 +129,7 @@ def many_keys():
 def test_many_keys_sort_and_search_as_numpy_does(name):
     keys = many_keys()[name]
     np.testing.assert_array_equal(order_of(keys), np.argsort(keys, kind="stable"))
+    np.testing.assert_array_equal(order_of(keys, low_bits=3), np.argsort(keys, kind="stable"))
     known = np.sort(keys[: len(keys) * 9 // 10])
     asked = np.concatenate([keys, keys + 1, keys - 1])
     np.testing.assert_array_equal(search(known, asked), np.searchsorted(known, asked))
@@ -104,11 +137,23 @@ def test_many_keys_sort_and_search_as_numpy_does(name):
     np.testing.assert_array_equal(distinct(known), np.unique(known))
 
 
-def test_a_search_survives_any_guess():
-    keys, asked = np.arange(0, 3000, 3), np.arange(-5, 3005)
-    expected = np.searchsorted(keys, asked)
-    for miss in (-5000, -9, -8, -7, 0, 7, 8, 9, 5000):
-        np.testing.assert_array_equal(search_near(keys, asked, expected + miss), expected)
+@quick
+@given(st.lists(st.lists(st.integers(0, 99), max_size=30), min_size=1, max_size=4), st.integers(0, 2))
+def test_a_search_within_rows_stays_in_its_row(rows, low_bits):
+    keys, first = array([key for row in rows for key in sorted(row)]), offsets(array(list(map(len, rows))))
+    row, query = np.divmod(np.arange(105 * len(rows)), 105)
+
+    def expected(row, query):
+        own = range(first[row], first[row + 1])
+        return next((at for at in own if keys[at] >> low_bits == query >> low_bits), ABSENT)
+
+    assert find_in_rows(keys, first, row, query - 1, low_bits).tolist() == list(map(expected, row, query - 1))
+
+
+@pytest.mark.parametrize("steps", range(-4, 5))
+@pytest.mark.parametrize("size", [0, 1, 3])
+def test_rolled(size, steps):
+    np.testing.assert_array_equal(rolled(np.arange(size), steps), np.roll(np.arange(size), steps))
 
 
 @quick
@@ -152,6 +197,14 @@ def test_top_of_each(rows, most):
 
     expected = [at for at in range(len(rows)) if betters(at) < most]
     assert top_of_each(*columns(rows), most).tolist() == expected
+
+
+@quick
+@given(pairs, st.integers(1, 3))
+def test_heaviest_of_each(rows, most):
+    groups, weights = columns(sorted(rows, key=lambda row: row[0]))
+    first = offsets(np.bincount(groups, minlength=10))
+    assert heaviest_of_each(first, weights / 7, most).tolist() == top_of_each(groups, weights, most).tolist()
 
 
 @dataclass(frozen=True)

@@ -3,11 +3,14 @@
 import numpy as np
 import pytest
 
+from wikimend.columnar import external_sort
 from wikimend.columnar.external_sort import (
     SpillLimits,
     by_key,
+    by_key_range,
     in_order,
     joined,
+    merged_runs,
     reordered,
     spilling_within,
     summed,
@@ -51,10 +54,25 @@ def test_by_key_keeps_a_key_together_and_its_rows_in_order(pieces, room):
     assert (ordered == values[np.argsort(keys, kind="stable")]).all()
 
 
-def test_in_order_and_summed(pieces):
+@pytest.fixture
+def runs(pieces, monkeypatch):
+    monkeypatch.setattr(external_sort, "_ROWS_OF_A_RANGE", 500)
+    return [(keys[order := np.argsort(keys)], values[order]) for keys, values in pieces]
+
+
+def test_sorted_runs_are_cut_between_keys(runs):
+    got, (keys, values) = list(by_key_range(iter(runs), low_bits=56)), whole(runs)
+    assert len(got) > 1
+    assert np.concatenate([np.unique(own >> 56) for own, _ in got]).tolist() == np.unique(keys >> 56).tolist()
+    ordered = np.concatenate([rows[np.argsort(own, kind="stable")] for own, rows in got])
+    assert (ordered == values[np.argsort(keys, kind="stable")]).all()
+
+
+def test_in_order_and_summed(pieces, runs):
     keys, values = whole(pieces)
     assert (in_order(own for own, _ in pieces) == np.sort(keys)).all()
-    distinct, totals = summed((own, rows[:, 0]) for own, rows in pieces)
+    assert (merged_runs(own for own, _ in runs) == np.sort(keys)).all()
+    distinct, totals = summed((own, rows[:, 0]) for own, rows in runs)
     expected, at = np.unique(keys, return_inverse=True)
     assert (distinct.tolist(), totals.tolist()) == (expected.tolist(), np.bincount(at, values[:, 0]).tolist())
 

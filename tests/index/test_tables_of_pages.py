@@ -1,11 +1,16 @@
 """The index's tables, built in memory from a few pages."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from wikimend.columnar.arrays import ABSENT
-from wikimend.columnar.hashing import mix
+from wikimend.columnar.hashing import hash_strings, mix
 from wikimend.index.anchor_builder import anchors_of
+from wikimend.index.argument_table import parameter_keys
 from wikimend.index.catalog_builder import build_catalog
 from wikimend.index.graph import build_graph
 from wikimend.index.leads import LONGEST_LEAD, find_openings, gather_leads
@@ -18,6 +23,38 @@ from wikimend.wikitext.tokens import tokenise
 from wikis import pages_of, site_of
 
 SITE = site_of()
+MARKUP = [
+    *[
+        "{{",
+        "}}",
+        "{{T|",
+        "|",
+        "=",
+        "[[",
+        "]]",
+        "[",
+        "]",
+        "{",
+        "}",
+        "''",
+        "a",
+        "é",
+        "電",
+        "1",
+        "#",
+        "/",
+        ":",
+        "&amp;",
+        "<pre>",
+        "</pre>",
+        "<!--",
+        "-->",
+        "<ref>",
+        "</ref>",
+    ],
+    " ",
+    "\n",
+]
 PAGES = {
     "Apple": "{{Box|[[Pear]]}}\n* A list of many things\n[[Pear|Pears]] are not '''apples''' at all.\nMore.",
     "Pear": "[[malus]], [[apple]]s, [[Berry|''berries'']], [[Pear]], [[Nowhere]], [[Category:Fruit]]",
@@ -108,6 +145,45 @@ def test_markup_left_open_ends_with_its_page():
     second = batch.layout.take(np.arange(batch.pages.first_token[1], len(batch.tokens)))
     assert len(second) == 4
     assert not (second.in_italics | second.quoted_words).any()
+
+
+@pytest.mark.parametrize("tag", ["nowiki", "pre", "math"])
+def test_a_call_after_a_tag_that_is_left_open_may_end_a_shard(tag):
+    _, (batch,) = scanned({"A": f"{{{{See|pear}}}} <{tag}> {{{{See|plum}}}}"})
+    assert batch.arguments.title_key[0] == hash_strings(["Pear"])[0]
+
+
+@settings(derandomize=True, deadline=None, max_examples=150, database=None)
+@given(st.lists(st.lists(st.sampled_from(MARKUP), max_size=20).map("".join), max_size=3))
+def test_any_markup_gives_spans_within_its_page(texts):
+    (shard,), (batch,) = scanned({f"Page {number}": text for number, text in enumerate(texts)})
+    lengths = np.array([len(text) for text in shard.texts(batch.pages.shard_row)], int)
+    for table in (batch.links, batch.arguments):
+        assert ((table.start >= 0) & (table.start < table.end) & (table.end <= lengths[table.page])).all()
+
+
+@pytest.mark.parametrize("language", ["en", "tr", "zh"])
+@pytest.mark.parametrize(
+    "value", ["pear", "iron ore", "éclair", "ßeta", "電腦", "1st place", "pear#Kinds", "pear_tree", "/Child"]
+)
+def test_an_argument_names_what_a_link_would(value, language):
+    page = pages_of({"A": f"{{{{See| to =\u00a0{value} \n}}}} [[{value}]]"})
+    batch = scan_shard(Shard.of(page), replace(SITE, language=language))
+    argument, link = batch.arguments, batch.links
+    assert page[0].text[argument.start[0] : argument.end[0]] == value
+    assert argument.parameter == parameter_keys(argument.template, ["to"])
+    for column in ("title_key", "variant_key", "fragment"):
+        assert getattr(argument, column).tolist() == getattr(link, column).tolist()
+
+
+def test_a_stored_shard_gives_any_pages_texts(tmp_path):
+    texts = [f"é{number} " * 900 for number in range(40)]
+    Shard.of(pages_of({f"Page {n}": text for n, text in enumerate(texts)})).save_compressed(
+        tmp_path / "shard"
+    )
+    shard = Shard.from_file(tmp_path / "shard")
+    for rows in ([], [39, 2, 39], [2, 3, 0]):
+        assert shard.texts(np.array(rows, int)).tolist() == [texts[row] for row in rows]
 
 
 @pytest.mark.parametrize(("lists", "articles", "learned"), [(2, 1, True), (1, 1, False), (2, 3, False)])

@@ -9,6 +9,7 @@ from wikimend.retrieval.count_table import CountTable
 from wikimend.retrieval.frequencies import DocumentFrequencies
 from wikimend.retrieval.inverted_index import InvertedIndex, postings
 from wikimend.retrieval.term_matrix import TermMatrix
+from wikimend.retrieval.vectors import Vectors
 from wikimend.utils.lazy_imports import sparse
 
 pytestmark = pytest.mark.parametrize("seed", range(5))
@@ -42,6 +43,15 @@ def test_many_long_rows_are_searched_and_multiplied_as_dense_ones_are(seed):
     ).all()
     numbered = TermMatrix.count(rows, columns, 100)
     assert (numbered.dot_of_numbered(asked, numbered, others, 400) == (dense @ dense.T)[asked, others]).all()
+
+
+def test_vectors_give_the_cosines_and_weights_of_dense_ones(seed):
+    _, dense = random_matrix(seed)
+    vectors = Vectors.of(*np.nonzero(dense), dense[dense > 0], dense.shape)
+    unit = dense / np.maximum(np.linalg.norm(dense, axis=1, keepdims=True), 1e-9)
+    rows, others, columns = np.random.default_rng(seed).integers((12, 12, 20), size=(300, 3)).T
+    assert vectors.cosines(rows, vectors, others) == pytest.approx((unit @ unit.T)[rows, others])
+    assert vectors.get(rows, columns) == pytest.approx(unit[rows, columns])
 
 
 def test_the_heaviest_are_kept_and_the_earlier_win_ties(seed):

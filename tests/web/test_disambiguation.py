@@ -4,7 +4,8 @@ from contextlib import closing
 
 import pytest
 
-from wikimend.errors import InputError
+from wikimend.errors import InputError, NotFoundError
+from wikimend.kinds.wrong_link import unresolved
 from wikimend.kinds.wrong_link.routes import linked_pages
 from wikis import SmallWiki, articles
 
@@ -42,3 +43,23 @@ def test_the_view_leaves_low_scores_out_of_the_queue(demo):
     with closing(demo.desk()) as review:
         assert linked_pages(review)
         assert review.queue().floor == review.settings.min_score
+
+
+@pytest.mark.slow
+def test_the_view_needs_no_wrong_link_check_and_scans_no_shard(tmp_path, monkeypatch):
+    workspace = SmallWiki(tmp_path, PAGES).workspace
+    workspace.check(only="missing-link")
+    monkeypatch.setattr(unresolved, "_links", None)
+    with closing(workspace.desk()) as review:
+        assert [(page.title, page.links) for page in linked_pages(review)] == [("Mars", 1)]
+
+
+@pytest.mark.slow
+def test_an_id_loads_the_queue_only_down_to_its_own_score(demo):
+    low = next(each for each in demo.check(min_score=0) if 0.3 < each.score < 0.4)
+    with closing(demo.desk()) as review:
+        with pytest.raises(NotFoundError):
+            review.items(["0" * 12])
+        assert review.queue().floor == review.settings.min_score
+        assert review.items([low.id])[0].suggestion.page == low.page
+        assert review.queue().floor == 0.3

@@ -21,6 +21,7 @@ LARGEST_PIECE = 48_000_000  # bytes. Sorting one takes several times that, and a
 _ROW_BYTES = 24
 _SAMPLES_OF_A_RUN = 256
 _ROWS_OF_A_RANGE = 60_000
+_ROWS_FROM_A_RUN = 200  # at a time, or cutting many runs would take longer than merging them
 
 
 class SpillLimits(NamedTuple):
@@ -80,7 +81,7 @@ def by_key_range(runs: Iterable[Columns], low_bits: int = 0) -> Iterator[Columns
     """`by_key` for runs that are sorted already. Nothing is spilled, and small pieces sort faster."""
     listed = list(runs)
     longest = max((run[0] for run in listed), key=len)
-    pieces = sum(len(run[0]) for run in listed) // _ROWS_OF_A_RANGE + 1
+    pieces = sum(len(run[0]) for run in listed) // max(_ROWS_OF_A_RANGE, _ROWS_FROM_A_RUN * len(listed)) + 1
     edges = _edges(longest, pieces, low_bits)
     cuts = [_places_of(edges, run[0]) for run in listed]
     for own in zip(*map(pairwise, cuts), strict=True):

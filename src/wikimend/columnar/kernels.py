@@ -7,8 +7,8 @@ numba's cache notices a change only in the kernel's own file, so the helpers tha
 
 import operator
 from collections.abc import Callable
-from contextlib import suppress
 from functools import cache, partial, wraps
+from pickle import UnpicklingError
 from types import FunctionType
 from typing import Annotated, Any, ParamSpec, TypeVar
 
@@ -69,17 +69,19 @@ def _compiled(loop: Any, variant: str, hints: list[object], arguments: tuple[Any
     for name in loop.__code__.co_names:
         if isinstance(helper := loop.__globals__.get(name), FunctionType):
             _allow_in_kernels(helper)
-    dispatcher = numba.njit(own, **_OPTIONS)
-    with suppress(RuntimeError):  # there is no folder to write to, so each process compiles for itself
-        dispatcher.enable_caching()
-    dispatcher.compile(
-        tuple(
-            numba.typeof(each) if hint in (int, Output) else numba.typeof(each).copy(readonly=True)
-            for hint, each in zip(hints, arguments, strict=True)
-        )
+    signature = tuple(
+        numba.typeof(each) if hint in (int, Output) else numba.typeof(each).copy(readonly=True)
+        for hint, each in zip(hints, arguments, strict=True)
     )
-    dispatcher.disable_compile()
-    return dispatcher
+    try:
+        return numba.njit(signature, cache=True, **_OPTIONS)(own)
+    except (
+        RuntimeError,
+        OSError,
+        EOFError,
+        UnpicklingError,
+    ):  # no folder takes its cache, or that is damaged
+        return numba.njit(signature, **_OPTIONS)(own)
 
 
 @cache

@@ -50,7 +50,7 @@ def _is_named(batch: Batch, page: Array, names: list[str], name: Array, site: Si
     tokens, first, stop = phrase_spans(names, site)
     wanted, pages = combine(tokens.phrase_keys(first, stop)[name], page), np.unique(page)
     row, token = expand(batch.pages.first_token[pages], batch.pages.stop_token[pages])
-    opens = among(batch.tokens.word[token], tokens.word[first])
+    opens = among(combine(batch.tokens.word[token], pages[row]), combine(tokens.word[first[name]], page))
     row, token, is_named = row[opens], token[opens], np.zeros(len(page), bool)
     for length in range(1, LONGEST_PHRASE + 1):
         fits = token + length <= batch.pages.stop_token[pages[row]]

@@ -17,9 +17,10 @@ from wikimend.index.vectors import (
     Vocabularies,
 )
 from wikimend.pipeline.store import Artifact, Parts
-from wikimend.site import Site
+from wikimend.site import MAIN, Site
 from wikimend.sources.pasted import pasted_page_id, pasted_title
 from wikimend.wikitext.linking import LONGEST_TRAIL, BareLink, bare_links
+from wikimend.wikitext.titles import capitalise
 
 
 @dataclass(frozen=True)
@@ -60,7 +61,10 @@ class Wiki:
         """
         forms = [
             bare_links(
-                anchor, self.site, self.conventions.trail_letters, 0 if anchor == to else LONGEST_TRAIL
+                anchor,
+                self.site,
+                self.conventions.trail_letters,
+                0 if capitalise(anchor, MAIN, self.site) == to else LONGEST_TRAIL,
             )
             for anchor, to in zip(anchors, addresses, strict=True)
         ]

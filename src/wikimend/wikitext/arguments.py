@@ -10,9 +10,9 @@ from wikimend.columnar.groups import Groups
 from wikimend.columnar.kernels import Output, kernel, unsigned
 
 _LITERAL = re.compile(
-    r"<!--.*?(?:-->|\Z)"
-    r"|<(nowiki|pre|math|gallery|source|syntaxhighlight)(?:\s[^<>]*+)?(?<!/)>.*?(?:</\1\s*+>|\Z)",
-    re.DOTALL | re.IGNORECASE,
+    r"<(?:!--.*?(?:-->|\Z)"
+    r"|(?i:(nowiki|pre|math|gallery|source|syntaxhighlight)(?:\s[^<>]*+)?(?<!/)>.*?(?:</\1\s*+>|\Z)))",
+    re.DOTALL,
 )
 _STEP = np.zeros(128, np.int8)
 _STEP[list(b"{[")], _STEP[list(b"}]")] = 1, -1
@@ -43,6 +43,7 @@ def split_arguments(codes: Array, starts: Array, ends: Array) -> ArgumentSpans:
     # In this order, what a call holds itself is one run, apart from what is nested in it.
     place = depth * len(codes) + at
     opening, closing = np.searchsorted(at, starts + 1), np.searchsorted(at, ends - 2)
+    opening[opening == len(at)] = ABSENT  # a tag left open has hidden the call, and every later one
     is_whole = (pick(at, opening) == starts + 1) & (pick(depth, opening) == pick(depth, closing - 1))
     calls = np.flatnonzero(is_whole)
     calls = calls[np.argsort(place[opening[calls]])]

@@ -1,6 +1,7 @@
 """Writes each chosen link in the shortest form that works on the wiki."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -8,12 +9,20 @@ import numpy as np
 from wikimend.columnar.arrays import ABSENT, Array
 from wikimend.index.anchors import AnchorOrigin
 from wikimend.index.batch import Batch
+from wikimend.index.catalog import Titles
 from wikimend.index.shards import Shard
 from wikimend.index.wiki import Wiki
 from wikimend.kinds.findings import Findings, LinkChanges
 from wikimend.kinds.missing_link import KIND
 from wikimend.kinds.missing_link.selection import LinkSpans
 from wikimend.wikitext.linking import BareLink, address, new_link, with_prefix
+
+
+class _Sense(NamedTuple):
+    target: int
+    title: str
+    section: str
+    source: int  # the row in `Titles` that gives the words, or ABSENT
 
 
 class _Written(NamedTuple):
@@ -56,17 +65,26 @@ def write_findings(
 
 
 def _write_all(wanted: list[tuple[str, int]], wiki: Wiki) -> dict[tuple[str, int], _Written]:
-    senses, titles = wiki.anchors.senses, wiki.catalog.articles.title
-    addresses = [address(titles[senses.target[sense]], senses.section[sense]) for _, sense in wanted]
-    forms = wiki.bare_links([words for words, _ in wanted], addresses)
-    return {each: _write(*each, own, wiki) for each, own in zip(wanted, forms, strict=True)}
+    words, senses = (
+        [each for each, _ in wanted],
+        wiki.anchors.senses.take(np.array([n for _, n in wanted], int)),
+    )
+    titles = wiki.catalog.articles.title[senses.target].tolist()
+    forms = wiki.bare_links(words, list(map(address, titles, senses.section)))
+    rows = zip(senses.target.tolist(), titles, senses.section, senses.title.tolist(), strict=True)
+    return dict(
+        zip(
+            wanted,
+            map(partial(_write, wiki.catalog.titles), words, map(_Sense._make, rows), forms),
+            strict=True,
+        )
+    )
 
 
-def _write(words: str, sense: int, forms: dict[BareLink, int], wiki: Wiki) -> _Written:
+def _write(titles: Titles, words: str, sense: _Sense, forms: dict[BareLink, int]) -> _Written:
     """A redirect to a section stays right when that section moves, so it beats any written fragment."""
-    senses, titles = wiki.anchors.senses, wiki.catalog.titles
-    target, source, section = senses.target[sense], senses.title[sense], senses.section[sense]
-    title, fragment = wiki.catalog.articles.title[target], section
+    target, title, section, source = sense
+    fragment = section
     usable = (
         form
         for form, row in forms.items()
