@@ -23,38 +23,8 @@ from wikimend.wikitext.tokens import tokenise
 from wikis import pages_of, site_of
 
 SITE = site_of()
-MARKUP = [
-    *[
-        "{{",
-        "}}",
-        "{{T|",
-        "|",
-        "=",
-        "[[",
-        "]]",
-        "[",
-        "]",
-        "{",
-        "}",
-        "''",
-        "a",
-        "é",
-        "電",
-        "1",
-        "#",
-        "/",
-        ":",
-        "&amp;",
-        "<pre>",
-        "</pre>",
-        "<!--",
-        "-->",
-        "<ref>",
-        "</ref>",
-    ],
-    " ",
-    "\n",
-]
+MARKUP = ["{{", "}}", "{{T|", "[[", "]]", "''", "&amp;", "<pre>", "</pre>", "<!--", "-->", "<ref>", "</ref>"]
+MARKUP += "|=[]{}aé電1#/: \n"
 PAGES = {
     "Apple": "{{Box|[[Pear]]}}\n* A list of many things\n[[Pear|Pears]] are not '''apples''' at all.\nMore.",
     "Pear": "[[malus]], [[apple]]s, [[Berry|''berries'']], [[Pear]], [[Nowhere]], [[Category:Fruit]]",

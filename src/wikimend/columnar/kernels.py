@@ -1,7 +1,7 @@
 """Loops over arrays, compiled by numba when they are first called.
 
 A kernel takes a tenth of a second or more to compile, once for each installation. So a loop becomes one only
-where numpy needs many passes. It allocates nothing and calls few built-ins, which would compile more slowly.
+where numpy needs many passes. It allocates nothing, which would compile more slowly.
 numba's cache notices a change only in the kernel's own file, so the helpers that it calls belong there.
 """
 
@@ -26,7 +26,6 @@ Output = Annotated[Array, "written to"]
 
 unsigned = np.uint64  # for an index, which then needs no test of whether it counts from the end
 
-
 # The last two leave out what no kernel needs, which would only take time to compile.
 _OPTIONS: dict[str, Any] = {
     "boundscheck": True,
@@ -34,6 +33,7 @@ _OPTIONS: dict[str, Any] = {
     "no_cfunc_wrapper": True,
     "_nrt": False,
 }
+_CACHE_FAULTS = RuntimeError, OSError, EOFError, UnpicklingError  # no folder takes it, or it is damaged
 _PREPARE: dict[object, Callable[[Any], Any]] = {
     Array: np.ascontiguousarray,
     Integers: partial(np.ascontiguousarray, dtype=np.int64),
@@ -75,12 +75,7 @@ def _compiled(loop: Any, variant: str, hints: list[object], arguments: tuple[Any
     )
     try:
         return numba.njit(signature, cache=True, **_OPTIONS)(own)
-    except (
-        RuntimeError,
-        OSError,
-        EOFError,
-        UnpicklingError,
-    ):  # no folder takes its cache, or that is damaged
+    except _CACHE_FAULTS:
         return numba.njit(signature, **_OPTIONS)(own)
 
 

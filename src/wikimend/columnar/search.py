@@ -93,11 +93,10 @@ def _interpolation_search(
         stop = min(len(queries), first + _QUERIES_AT_ONCE)
         for _ in range(guesses):
             for row in range(unsigned(first), unsigned(stop)):
-                miss = np.int64(queries[row] >> _ONE) - np.int64(
-                    keys[unsigned(found[row] + _WINDOW // 2)] >> _ONE
-                )
+                met = keys[unsigned(found[row] + _WINDOW // 2)]
+                miss = np.int64(queries[row] >> _ONE) - np.int64(met >> _ONE)
                 guess = found[row] + np.int64(miss * density)
-                found[row] = 0 if guess < 0 else min(guess, last)
+                found[row] = max(min(guess, last), 0)
         for row in range(unsigned(first), unsigned(stop)):
             query, at = queries[row], found[row]
             for step in range(_WINDOW):
@@ -111,9 +110,9 @@ def _search_from(keys: Array, at: int, query: int) -> int:
     """Its steps double, and then halve, so that many equal keys cost no more than a binary search."""
     low, high, step = at, at, 1
     while low > 0 and keys[low - 1] >= query:
-        low, high, step = (low - step if low > step else 0), low - 1, 2 * step
+        low, high, step = max(low - step, 0), low - 1, 2 * step
     while high < len(keys) and keys[high] < query:
-        low, high, step = high + 1, (min(len(keys), high + step)), 2 * step
+        low, high, step = high + 1, min(high + step, len(keys)), 2 * step
     while low < high:
         middle = (low + high) >> 1
         low, high = (middle + 1, high) if keys[middle] < query else (low, middle)

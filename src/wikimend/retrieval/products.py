@@ -22,9 +22,8 @@ def dot_products(own: Rows, other: Rows, width: int, term_mask: int = -1) -> Arr
     """Each of `own` is made dense, once. `term_mask` takes a term out of whatever is stored with it."""
     most = (other.first.take(other.rows + 1) - other.first.take(other.rows)).sum()
     shared, bounds = np.empty(most + 1, np.float32), np.zeros(len(own.rows) + 1, np.int64)
-    _multiply(
-        *own, *other, order := order_of(own.rows), term_mask, np.zeros(width, np.float32), shared, bounds
-    )
+    order, dense = order_of(own.rows), np.zeros(width, np.float32)
+    _multiply(*own, *other, order, term_mask, dense, shared, bounds)
     sums, has_any = np.zeros(len(order), np.float32), np.flatnonzero(bounds[1:] > bounds[:-1])
     sums[order[has_any]] = np.add.reduceat(shared[: bounds[-1]], bounds[has_any])
     return sums

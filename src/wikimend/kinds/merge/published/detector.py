@@ -45,7 +45,8 @@ class PageEncoder:
         files = [find_vector_file(name, build.store.folder.parent) for name in settings.merge.vector_files]
         batches, label = index.pages.batches, "Training word vectors"
         counted = build.map("Counting words", text.count_text, [batches], index.wiki)
-        lexicon = build.run("Counting words", text.build_lexicon, counted)
+        frequencies = build.reduce("Counting words", text.count_documents, [counted])
+        lexicon = build.run("Counting words", text.build_lexicon, frequencies, counted)
         documents = build.map(label, text.training_text, [batches], lexicon)
         own = build.run(label, embedding.train_skip_gram, documents)
         sets = {"skip-gram": own}

@@ -50,8 +50,11 @@ def count_text(batch: Batch, wiki: Wiki) -> TextCounts:
     )
 
 
-def build_lexicon(parts: Iterable[TextCounts]) -> MergeLexicon:
-    found = DocumentFrequencies.merge(part.words.document_frequencies() for part in parts)
+def count_documents(parts: Iterable[TextCounts]) -> DocumentFrequencies:
+    return DocumentFrequencies.merge(part.words.document_frequencies() for part in parts)
+
+
+def build_lexicon(found: DocumentFrequencies, parts: Iterable[TextCounts]) -> MergeLexicon:
     commonest = np.argsort(-found.counts, kind="stable")[:STOP_WORDS]
     commonest = commonest[found.counts[commonest] > max(LEAST_STOP_SHARE * found.documents, 2)]
     return MergeLexicon(
