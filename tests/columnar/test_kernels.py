@@ -1,11 +1,13 @@
 """Compiled loops: what they take, and that their cache is never needed for a right answer."""
 
 import os
+import signal
 import subprocess
 import sys
 
 import numpy as np
 import pytest
+from llvmlite.binding import ExecutionEngine
 
 from wikimend.columnar.arrays import Array
 from wikimend.columnar.kernels import Integers, Output, kernel
@@ -47,9 +49,25 @@ def test_a_kernel_is_compiled_once_and_again_if_its_cache_is_damaged(tmp_path):
     assert first
     run(NUMBA_CACHE_DIR=str(tmp_path))
     assert written() == first
-    for path in first:
-        path.write_bytes(b"")
-    run(NUMBA_CACHE_DIR=str(tmp_path))
+    for damage in (b"", b"garbage\nmore\n"):
+        (index := next(tmp_path.rglob("*.nbi"))).write_bytes(damage)
+        run(NUMBA_CACHE_DIR=str(tmp_path))
+        assert index.read_bytes() != damage
+
+
+def test_ctrl_c_is_not_lost_while_a_kernel_is_loaded(monkeypatch):
+    @kernel
+    def clear(values: Output) -> None:
+        values[0] = 0
+
+    def interrupted(*arguments):  # LLVM calls it, and can pass no exception on
+        signal.raise_signal(signal.SIGINT)
+        return usual(*arguments)
+
+    usual = ExecutionEngine._find_module_ptr
+    monkeypatch.setattr(ExecutionEngine, "_find_module_ptr", interrupted)
+    with pytest.raises(KeyboardInterrupt):
+        clear(np.ones(1))
 
 
 def test_a_kernel_runs_where_no_folder_takes_its_cache(tmp_path):

@@ -161,3 +161,7 @@ def test_an_upgrade_rebuilds_only_the_kind_that_it_changes(checked, tmp_path, mo
     assert set(told.steps) - {"Compressing"} == {"Following redirects", "Finding double redirects"}
     assert list(workspace.check(jobs=1)) == checked[1]
     assert len(set(folder.glob("cache/*"))) == len(before)
+
+    workspace, told = upgrade(wrong_link__unresolved="print()\n")
+    assert workspace.explain(redirect.id).suggestion == redirect
+    assert set(told.steps) - {"Compressing"} == {"Listing unresolved links"}

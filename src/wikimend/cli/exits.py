@@ -10,10 +10,10 @@ from typing import TextIO
 
 from wikimend.cli.escaping import printable
 from wikimend.errors import InputError, WikimendError
+from wikimend.utils.interrupts import STOPS
 
 FAILED, BAD_INPUT, SIGNALLED = 1, 2, 128
 DEBUG_VARIABLE = "WIKIMEND_DEBUG"
-_STOPS = (signal.SIGINT, signal.SIGTERM)
 
 
 class _Stopper:
@@ -34,14 +34,14 @@ def exit_code_of(command: Callable[[], int]) -> int:
     stopper = _Stopper()
     try:
         try:
-            for number in _STOPS:
+            for number in STOPS:
                 signal.signal(number, stopper)
             code = command()
         finally:
             stopper.is_armed = False
     except (Exception, KeyboardInterrupt) as error:
         code = FAILED if stopper.received else _report(error)
-    for number in _STOPS:
+    for number in STOPS:
         signal.signal(number, signal.SIG_IGN)
     for stream in (sys.stdout, sys.stderr):
         _settle(stream)

@@ -7,14 +7,15 @@ numba's cache notices a change only in the kernel's own file, so the helpers tha
 
 import operator
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache, partial, wraps
-from pickle import UnpicklingError
 from types import FunctionType
 from typing import Annotated, Any, ParamSpec, TypeVar
 
 import numpy as np
 
 from wikimend.columnar.arrays import Array
+from wikimend.utils.interrupts import interrupts_deferred
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -33,7 +34,6 @@ _OPTIONS: dict[str, Any] = {
     "no_cfunc_wrapper": True,
     "_nrt": False,
 }
-_CACHE_FAULTS = RuntimeError, OSError, EOFError, UnpicklingError  # no folder takes it, or it is damaged
 _PREPARE: dict[object, Callable[[Any], Any]] = {
     Array: np.ascontiguousarray,
     Integers: partial(np.ascontiguousarray, dtype=np.int64),
@@ -54,7 +54,8 @@ def kernel(loop: Callable[P, R]) -> Callable[P, R]:
     def call(*arguments: Any, **_: Any) -> R:
         prepared = tuple(map(operator.call, preparers, arguments))
         if (types := varying and tuple([prepared[at].dtype for at in varying])) not in compiled:
-            compiled[types] = _compiled(loop, "_".join(map(str, types)), hints, prepared)
+            with interrupts_deferred():  # or one that came within LLVM's callbacks would be lost
+                compiled[types] = _compiled(loop, "_".join(map(str, types)), hints, prepared)
         return compiled[types](*prepared)
 
     return call
@@ -73,10 +74,11 @@ def _compiled(loop: Any, variant: str, hints: list[object], arguments: tuple[Any
         numba.typeof(each) if hint in (int, Output) else numba.typeof(each).copy(readonly=True)
         for hint, each in zip(hints, arguments, strict=True)
     )
-    try:
+    with suppress(Exception):  # no folder takes its cache, or that is damaged. Any other fault comes again
         return numba.njit(signature, cache=True, **_OPTIONS)(own)
-    except _CACHE_FAULTS:
-        return numba.njit(signature, **_OPTIONS)(own)
+    with suppress(RuntimeError, OSError):
+        numba.njit(cache=True)(own).recompile()  # which empties the cache, for the next process to fill
+    return numba.njit(signature, **_OPTIONS)(own)
 
 
 @cache

@@ -14,6 +14,7 @@ from typing import Any
 
 import psutil
 
+from wikimend.utils.interrupts import interrupts_deferred
 from wikimend.utils.lazy_imports import loky
 
 _WATCH_SECONDS = 0.5
@@ -34,7 +35,7 @@ class LocalPool(Executor):
         return self._pool is not None
 
     def submit(self, fn: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Future[Any]:
-        with _interrupts_deferred():
+        with _without_interrupts():
             if self._pool is None:
                 # Shards differ in size, and loky takes the growth for a leak.
                 warnings.filterwarnings("ignore", "A worker (stopped|was restarted)", module="loky")
@@ -46,7 +47,7 @@ class LocalPool(Executor):
     def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
         if self._pool is None:
             return
-        with _interrupts_deferred():
+        with _without_interrupts():
             self._pool.shutdown(kill_workers=True)
             # loky leaves this thread to free its semaphores, and warns of a leak if Python exits meanwhile.
             for thread in set(threading.enumerate()) - self._earlier_threads:
@@ -55,20 +56,14 @@ class LocalPool(Executor):
 
 
 @contextmanager
-def _interrupts_deferred() -> Iterator[None]:
+def _without_interrupts() -> Iterator[None]:
     """Ctrl-C waits until the block ends, and never reaches the processes that start within it."""
-    pending: list[int] = []
-    with ExitStack() as undo:
-        if threading.current_thread() is threading.main_thread():
-            handler = signal.signal(signal.SIGINT, lambda number, _: pending.append(number))
-            undo.callback(signal.signal, signal.SIGINT, handler)
+    with interrupts_deferred(), ExitStack() as undo:
         if sys.platform != "win32":
             resource_tracker.ensure_running()  # loky starts it otherwise, which lifts the mask
             mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
             undo.callback(signal.pthread_sigmask, signal.SIG_SETMASK, mask)
         yield
-    if pending:
-        signal.raise_signal(signal.SIGINT)
 
 
 def _serve(parent: int) -> None:

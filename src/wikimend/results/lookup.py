@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator
 from contextlib import suppress
+from itertools import chain
 from typing import NamedTuple
 
 import pyarrow.compute as pc
@@ -38,19 +39,14 @@ def find_suggestions(ids: Collection[str], run: Run, likely_kind: str = "") -> d
     """Whatever their scores, and whatever has been decided or is ignored."""
     found: dict[str, Suggestion] = {}
     wanted = to_arrow(strings(list(ids)))
-    for part in _all_parts(run, likely_kind):
+    suggested = (part for check in built_checks(run, likely_kind) for part in check.findings)
+    for part in chain(suggested, unresolved_links(run, {kind for kind, _ in run.checks})):
         own = part.view(from_arrow(pc.is_in(part.arrow("id"), wanted)))
         for row in range(len(own)):
             found.setdefault(own.id[row], own.suggestion(row))
         if len(found) == len(ids):
             break
     return found
-
-
-def _all_parts(run: Run, first: str) -> Iterator[Findings]:
-    yield from (part for check in built_checks(run, first) for part in check.findings)
-    with suppress(UnbuiltError):
-        yield from unresolved_links(run, {kind for kind, _ in run.checks})
 
 
 def unknown_id(typed: str) -> NotFoundError:

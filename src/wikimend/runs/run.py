@@ -297,6 +297,7 @@ def finished_run(folder: Path, generation: Generation) -> Run:
     run = Run(build, generation.origin, generation.learned, settings, generation.checks)
     if generation.version != store.version:  # so that an upgrade hides no kind
         run.build_all_checks()
+        run.unresolved_links()
     return run
 
 
