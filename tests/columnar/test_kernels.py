@@ -55,7 +55,10 @@ def test_a_kernel_is_compiled_once_and_again_if_its_cache_is_damaged(tmp_path):
         assert index.read_bytes() != damage
 
 
-def test_ctrl_c_is_not_lost_while_a_kernel_is_loaded(monkeypatch):
+def test_ctrl_c_is_not_lost_while_a_kernel_is_loaded(monkeypatch, request):
+    inherited = signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, inherited))
+
     @kernel
     def clear(values: Output) -> None:
         values[0] = 0
