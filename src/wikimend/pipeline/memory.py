@@ -7,7 +7,7 @@ from wikimend.pipeline.memory_limit import memory_limit
 
 GIGABYTE = 1_000_000_000
 # The most that one process needs for a shard. The first is idle while workers work, and then holds half.
-PROCESS_BYTES = 600_000_000
+PROCESS_BYTES = 700_000_000
 PIECES_IN_MEMORY = 48
 
 
