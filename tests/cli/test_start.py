@@ -3,6 +3,8 @@
 import subprocess
 import sys
 
+import scipy
+
 SCRIPT = "import atexit, sys, wikimend.cli; atexit.register(lambda: print(*sys.modules)); wikimend.cli.main()"
 
 
@@ -20,13 +22,7 @@ def test_help():
 def test_a_check_with_nothing_changed(demo_folder):
     modules = imported("check", "--workspace", demo_folder, "--limit", "1")
     assert "wikimend.workspace" in modules
-    assert not modules & {
-        "scipy.sparse",
-        "xgboost",
-        "httpx",
-        "fastapi",
-        "matplotlib",
-        "tomlkit",
-        "distributed",
-    }
+    assert not modules & {"xgboost", "httpx", "fastapi", "matplotlib", "tomlkit", "distributed"}
+    # numba itself loads scipy.linalg.
+    assert modules & {f"scipy.{name}" for name in scipy.submodules} <= {"scipy.linalg"}
     assert not [name for name in modules if ".published" in name or ".evaluation.backtests" in name]

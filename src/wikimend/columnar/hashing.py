@@ -24,7 +24,9 @@ def combine(first: Array, *others: Array | int | np.uint64) -> Array:
     """One key for each row of several columns. Their order matters, and a single value serves every row."""
     key = first if others else first.astype(np.uint64)
     for other in map(np.asarray, others):
-        _combine(key, other, key := np.empty(other.size if len(key) == 1 else len(key), np.uint64))
+        combined = np.empty(other.size if len(key) == 1 else len(key), np.uint64)
+        _combine(key, other, combined)
+        key = combined
     return key
 
 

@@ -62,7 +62,7 @@ def hash_filter(hashes: Array) -> Array:
 
 
 def passing_filter(table: Array, hashes: Array) -> Array:
-    """The positions of the hashes that the sieve was made of, and of a few others."""
+    """The positions of the hashes that the filter was made of, and of a few others."""
     return table.take(hashes.view(np.int64) & (len(table) - 1)).nonzero()[0]
 
 

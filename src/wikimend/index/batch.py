@@ -162,10 +162,8 @@ class Batch(Bundle):
 
     def wikitext(self, shard: Shard, first: Array, stop: Array) -> list[str]:
         """The source of ranges of tokens."""
-        texts, (start, end) = (
-            shard.texts(self.pages.shard_row[self.page_of(first)]),
-            self.span_of(first, stop),
-        )
+        texts = shard.texts(self.pages.shard_row[self.page_of(first)])
+        start, end = self.span_of(first, stop)
         return [text[a:b] for text, a, b in zip(texts, start.tolist(), end.tolist(), strict=True)]
 
     def labels(self, shard: Shard, links: Links) -> Array:

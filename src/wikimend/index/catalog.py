@@ -118,9 +118,8 @@ def article_name(typed: str, site: Site) -> str:
 
 def are_disambiguations(batch: Batch, markers: Array, declared: Array, unmarked: Array) -> Array:
     pages, is_marked = batch.pages, has_any(batch, markers) | among(batch.pages.key, declared)
-    return (is_marked & ~pages.reads_as_article | pages.is_titled_disambiguation) & ~among(
-        pages.key, unmarked
-    )
+    is_disambiguation = (is_marked & ~pages.reads_as_article) | pages.is_titled_disambiguation
+    return is_disambiguation & ~among(pages.key, unmarked)
 
 
 def has_any(batch: Batch, tags: Array) -> Array:

@@ -1,8 +1,8 @@
 """Sums by key that can be read as if one fold had never been counted."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import Self, TypeVar
 
 import numpy as np
 
@@ -16,6 +16,8 @@ from wikimend.columnar.ranges import offsets
 from wikimend.columnar.search import find
 from wikimend.columnar.sorting import order_of
 from wikimend.columnar.table import Bundle, Table
+
+Name = TypeVar("Name")
 
 _NO_FOLD = 2**FOLD_BITS  # in no mask
 
@@ -84,12 +86,15 @@ class OutOfFoldCounts(Sorted, Ragged, Bundle):
 
     def without(self, folds: Array, keys: Array) -> Array:
         """The same, with each key's own fold left out."""
-        rows, sums = (
-            find(self.keys, short_keys(keys)),
-            np.zeros((self.totals.shape[1], len(keys)), np.float32),
-        )
+        rows = find(self.keys, short_keys(keys))
+        sums = np.zeros((self.totals.shape[1], len(keys)), np.float32)
         _subtract_shares(self.totals, self.folds, self.first_share, self.shares, rows, folds, sums)
         return sums
+
+    def each_without(self, folds: Array, keys: Mapping[Name, Array]) -> dict[Name, Array]:
+        """`without` for several columns of keys. For a single page, one look-up of all costs little more."""
+        sums = self.without(np.tile(folds, len(keys)), np.concatenate(list(keys.values())))
+        return dict(zip(keys, np.split(sums, len(keys), axis=1), strict=True))
 
     @property
     def cells(self) -> Array:

@@ -33,7 +33,7 @@ class Matches(NamedTuple):
 
     def best(self, most: int) -> tuple[Array, Array]:
         """Pairs of a query's row and one of the documents that match it best."""
-        first = self.query.searchsorted(np.arange(self.query[-1:].sum() + 2))
+        first = self.query.searchsorted(np.arange(self.query.max(initial=0) + 2))
         kept = heaviest_of_each(first, self.score, most)
         return self.query[kept], self.document[kept].astype(np.int64)
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from wikimend.columnar.arrays import Array
 from wikimend.columnar.groups import Groups
-from wikimend.columnar.hashing import hash_strings
+from wikimend.columnar.hashing import hash_of, hash_strings
 from wikimend.columnar.search import among
 from wikimend.errors import InputError
 from wikimend.kinds import KINDS
@@ -307,7 +307,7 @@ class ReviewQueue:
         return hash_strings([groups[kind](text) for kind, text in rows])
 
     def _is(self, kind: str) -> Array:
-        return self._keys["kind"] == hash_strings([kind])[0]
+        return self._keys["kind"] == hash_of(kind)
 
     def _title_key(self, typed: str) -> int:
         """A redirect can have a suggestion of its own; any other stands for its article."""

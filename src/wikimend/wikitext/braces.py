@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from wikimend.site import TEMPLATE
 from wikimend.wikitext.grammar import INVISIBLE, Grammar
-from wikimend.wikitext.nodes import MaskType, Template, Title, quick_maker
+from wikimend.wikitext.nodes import MaskType, Template, Title, fast_constructor
 from wikimend.wikitext.state import Match, Opener, Walk
 from wikimend.wikitext.titles import parse_target
 
@@ -23,7 +23,7 @@ _FUNCTION = re.compile(
     r"|(?:URL|ANCHOR)ENCODE|FORMATNUM|PAD(?:LEFT|RIGHT)|PLURAL|GRAMMAR|GENDER|BIDI|FILEPATH|PAGESIZE"
     r"|PAGESIN[A-Z]+|NUM(?:BER)?INGROUP|PROTECTION(?:LEVEL|EXPIRY)|SHORTDESC"
 )
-_new_template = quick_maker(Template)
+_new_template = fast_constructor(Template)
 
 
 def template(walk: Walk, match: Match) -> int:

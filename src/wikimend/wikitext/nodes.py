@@ -11,7 +11,7 @@ from wikimend.site import TEMPLATE
 Node = TypeVar("Node", bound=tuple[Any, ...])
 
 
-def quick_maker(node_type: type[Node]) -> Callable[[tuple[Any, ...]], Node]:
+def fast_constructor(node_type: type[Node]) -> Callable[[tuple[Any, ...]], Node]:
     """From all its fields, in half the time that the class takes. A large wiki has millions."""
     return partial(tuple.__new__, node_type)
 

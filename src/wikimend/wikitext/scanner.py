@@ -7,7 +7,7 @@ from wikimend.site import Site
 from wikimend.wikitext.entities import decode_entities
 from wikimend.wikitext.grammar import Grammar, grammar_of
 from wikimend.wikitext.html_ids import build_headings, html_id_of
-from wikimend.wikitext.nodes import Mask, MaskType, Scan, Wikilink, quick_maker
+from wikimend.wikitext.nodes import Mask, MaskType, Scan, Wikilink, fast_constructor
 from wikimend.wikitext.state import Found, RawLink, RawMask
 from wikimend.wikitext.transclusion import transcluded
 from wikimend.wikitext.walker import walk_page
@@ -15,7 +15,7 @@ from wikimend.wikitext.walker import walk_page
 __all__ = ["outermost", "scan", "transcluded"]
 
 _FIRST, _SECOND = itemgetter(0), itemgetter(1)
-_new_mask, _new_link = quick_maker(Mask), quick_maker(Wikilink)
+_new_mask, _new_link = fast_constructor(Mask), fast_constructor(Wikilink)
 _TRAIL_REACH = 1000  # a trail may follow a comment, and an unclosed one must not cost a search of the page
 
 

@@ -67,9 +67,8 @@ class WordSplitter:
         """Where each term starts, and its hash. In scripts without spaces, a term is a pair of letters."""
         start, end, sums = self._split()
         keys = mix(sums)
-        if not len(
-            glyphs := np.flatnonzero(letter_classes().take(self._codes[start], mode="clip") == _GLYPH)
-        ):
+        glyphs = np.flatnonzero(letter_classes().take(self._codes[start], mode="clip") == _GLYPH)
+        if not len(glyphs):
             return start, keys
         goes_on = np.append(end[glyphs[:-1]] == start[glyphs[1:]], False)
         paired, ends_a_run = glyphs[goes_on], glyphs[~goes_on & rolled(goes_on, 1)]

@@ -1,7 +1,5 @@
 """What is known of one mention and sense, reading the page as if it had no links."""
 
-from collections.abc import Iterator
-
 import numpy as np
 
 from wikimend.columnar.arrays import ABSENT, Array, ratio
@@ -80,17 +78,12 @@ def _usage_in_any_form(found: Candidates, fold: Array, wiki: Wiki, phrases: OutO
 
 def _sense_context_rates(contexts: ContextKeys, fold: Array, context_counts: OutOfFoldCounts) -> Columns:
     columns: Columns = {}
-    for name, (cases, links, _) in _counted(contexts.of_sense | contexts.of_page, fold, context_counts):
+    counted = context_counts.each_without(fold, contexts.of_sense | contexts.of_page)
+    for name, (cases, links, _) in counted.items():
         columns[f"{name}_rate"] = ratio(links, cases)
         if name in COUNTED:
             columns[f"{name}_cases"] = cases
     return columns
-
-
-def _counted(keys: Columns, fold: Array, counts: OutOfFoldCounts) -> Iterator[tuple[str, Array]]:
-    """All in one look-up, which for a single page costs little more than any of them."""
-    sums = counts.without(np.tile(fold, len(keys)), np.concatenate(list(keys.values())))
-    return zip(keys, sums.reshape(len(sums), len(keys), len(fold)).swapaxes(0, 1), strict=True)
 
 
 def _sense_lift(cases: Array, rate: Array, rate_of_kind: Array) -> Array:
@@ -101,7 +94,7 @@ def _sense_lift(cases: Array, rate: Array, rate_of_kind: Array) -> Array:
 def _general_context_rates(contexts: ContextKeys, fold: Array, context_counts: OutOfFoldCounts) -> Columns:
     """A lift is the links made in such surroundings, over those that the phrases alone would predict."""
     columns: Columns = {}
-    for name, (cases, links, expected) in _counted(contexts.general, fold, context_counts):
+    for name, (cases, links, expected) in context_counts.each_without(fold, contexts.general).items():
         lift = (links + 1) / (expected / PRIOR_UNIT + 1)
         columns |= {f"{name}_rate": ratio(links, cases), f"{name}_lift": lift}
         if name in COUNTED:

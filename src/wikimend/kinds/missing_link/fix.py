@@ -1,7 +1,6 @@
 """Writes each chosen link in the shortest form that works on the wiki."""
 
 from collections.abc import Sequence
-from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -65,20 +64,13 @@ def write_findings(
 
 
 def _write_all(wanted: list[tuple[str, int]], wiki: Wiki) -> dict[tuple[str, int], _Written]:
-    words, senses = (
-        [each for each, _ in wanted],
-        wiki.anchors.senses.take(np.array([n for _, n in wanted], int)),
-    )
-    titles = wiki.catalog.articles.title[senses.target].tolist()
-    forms = wiki.bare_links(words, list(map(address, titles, senses.section)))
-    rows = zip(senses.target.tolist(), titles, senses.section, senses.title.tolist(), strict=True)
-    return dict(
-        zip(
-            wanted,
-            map(partial(_write, wiki.catalog.titles), words, map(_Sense._make, rows), forms),
-            strict=True,
-        )
-    )
+    words = [each for each, _ in wanted]
+    own = wiki.anchors.senses.take(np.array([sense for _, sense in wanted], int))
+    titles = wiki.catalog.articles.title[own.target].tolist()
+    senses = map(_Sense, own.target.tolist(), titles, own.section, own.title.tolist())
+    forms = wiki.bare_links(words, list(map(address, titles, own.section)))
+    written = (_write(wiki.catalog.titles, *each) for each in zip(words, senses, forms, strict=True))
+    return dict(zip(wanted, written, strict=True))
 
 
 def _write(titles: Titles, words: str, sense: _Sense, forms: dict[BareLink, int]) -> _Written:

@@ -6,7 +6,6 @@ of each real link is given the target of another, and trees learn to tell the tw
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from itertools import product
 from typing import Self
 
 import numpy as np
@@ -162,12 +161,8 @@ def _shared_words(batch: Batch, profiles: Profiles, found: Candidates, wiki: Wik
 def _cue_lifts(batch: Batch, found: Candidates, wiki: Wiki, counts: OutOfFoldCounts) -> dict[str, Array]:
     """The links to this target, or to its type, that have this case or neighbour, over those of chance."""
     fold, owners, cues = batch.pages.fold[found.page], _owners(found, wiki), _cues(batch, found)
-    pairs = list(product(owners, cues))
-    keys = combine(
-        *(np.concatenate(each) for each in zip(*product(owners.values(), cues.values()), strict=True))
-    )
-    (sums,) = counts.without(np.tile(fold, len(pairs)), keys).astype(float)
-    links = dict(zip(pairs, sums.reshape(len(pairs), len(found)), strict=True))
+    keys = {(owner, cue): combine(owners[owner], cues[cue]) for owner in owners for cue in cues}
+    links = {pair: sums[0].astype(float) for pair, sums in counts.each_without(fold, keys).items()}
     shares = {cue: links["any", cue] / np.maximum(links["any", "any"], 1) for cue in cues}
     return {
         f"{owner}_{cue}": (count + 0.5) / (links[owner, "any"] * shares[cue] + 0.5)

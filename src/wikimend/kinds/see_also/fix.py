@@ -83,10 +83,8 @@ def _list_of_each_page(batch: Batch, lines: Lines, lists: SeeAlsoLists) -> Array
 
 def _insertion(title: str, section: int, shard: Shard, batch: Batch, lines: Lines) -> _Insertion | None:
     """None where the list is too long, or has no safe place for it."""
-    page, text = (
-        batch.sections.page[section],
-        shard.text_of(batch.pages.shard_row[batch.sections.page[section]]),
-    )
+    page = batch.sections.page[section]
+    text = shard.text_of(batch.pages.shard_row[page])
     own = lines.take(np.arange(*np.searchsorted(lines.section, [section, section + 1])))
     ends = (batch.tokens.start[own.stop - 1] - batch.pages.origin[page]).tolist()  # the heading's comes first
     rows = [n for n in range(1, len(own)) if own.link[n] != ABSENT and not is_continued(text, ends[n - 1])]
