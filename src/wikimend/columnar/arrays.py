@@ -5,12 +5,30 @@ from typing import Any
 
 import numpy as np
 import numpy.typing as npt
+from numpy.lib.mixins import NDArrayOperatorsMixin
 
 Array = npt.NDArray[Any]
 
 ABSENT = -1
 FEW_ROWS = 512  # rows, for which numpy's own sort and search are the quickest
 CACHED_ROWS = 1 << 15  # rows, whose arrays stay in the processor's cache from one step to the next
+
+
+class LazyArray(NDArrayOperatorsMixin):
+    """Stands in for a column that is held in less room. A subclass adds `__getitem__` and `__array__`."""
+
+    shape: tuple[int, ...]
+    ndim = 1
+    __hash__ = None  # type: ignore[assignment]
+
+    def __len__(self) -> int:
+        return self.shape[0]
+
+    def __getattr__(self, name: str) -> Any:
+        """Any other method of an array works on the whole."""
+        if name.startswith("_"):
+            raise AttributeError(name)
+        return getattr(np.asarray(self), name)
 
 
 def in_blocks(compute: Callable[..., Array], *columns: Array) -> Array:

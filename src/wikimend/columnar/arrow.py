@@ -9,6 +9,7 @@ import numpy as np
 import pyarrow as pa
 
 from wikimend.columnar.arrays import Array
+from wikimend.columnar.dictionary import with_ids
 from wikimend.columnar.external_sort import Columns, joined
 from wikimend.columnar.ranges import offsets
 
@@ -47,6 +48,8 @@ def to_arrow(column: Array) -> pa.Array:
 def from_arrow(column: pa.Array) -> Array:
     if pa.types.is_fixed_size_list(column.type):
         return from_arrow(column.values).reshape(-1, column.type.list_size)
+    if pa.types.is_dictionary(column.type):
+        return with_ids(column.indices.to_numpy(), column.dictionary.to_numpy())
     if pa.types.is_boolean(column.type) and len(column):  # ten times quicker than Arrow unpacks them
         bits = np.unpackbits(np.frombuffer(column.buffers()[1], np.uint8), bitorder="little")
         return bits[column.offset :][: len(column)].view(bool)

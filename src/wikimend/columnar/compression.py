@@ -10,6 +10,7 @@ import pyarrow as pa
 
 from wikimend.columnar.arrays import Array
 from wikimend.columnar.arrow import from_arrow, to_arrow
+from wikimend.columnar.dictionary import DictionaryColumn, with_ids
 from wikimend.columnar.ranges import offsets
 
 Listed = dict[str, Any]  # how something was written, for JSON
@@ -28,6 +29,8 @@ class Compressor:
         self._file, self._origin = file, file.tell()
 
     def array(self, array: Array) -> Listed:
+        if isinstance(array, DictionaryColumn):
+            return self.array(array.ids) | {"dictionary": self.array(array.dictionary)}
         flat = array.reshape(-1)
         as_steps, as_planes = _suits(flat)
         blocks = (flat[at : at + NUMBERS_IN_A_BLOCK] for at in range(0, len(flat), NUMBERS_IN_A_BLOCK))
@@ -78,7 +81,7 @@ def unpacked_array(listed: Listed, content: pa.Buffer) -> Array:
             block[0] = narrow[1]
             np.cumsum(block, dtype=block.dtype, out=block)
     array.flags.writeable = False  # as a mapped one is
-    return array
+    return with_ids(array, unpacked_array(listed["dictionary"], content)) if "dictionary" in listed else array
 
 
 @dataclass(frozen=True)
@@ -99,7 +102,8 @@ class CompressedColumns:
     def arrow(self, name: str) -> pa.Array:
         listed = self.listed["columns"][name]
         if not len(self):  # as is most of what a list takes from each shard
-            return to_arrow(np.empty((0, *listed.get("shape", ())[1:]), listed.get("dtype", object)))
+            dtype = listed.get("dictionary", listed).get("dtype", object)
+            return to_arrow(np.empty((0, *listed.get("shape", ())[1:]), dtype))
         if "text" not in listed:
             numbers = self._numbers(name)
             return to_arrow(numbers if self.rows is None else numbers[self.rows])

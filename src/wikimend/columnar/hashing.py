@@ -65,6 +65,11 @@ def hash_ranges(keys: Array, first: Array, stop: Array) -> Array:
     return hashes
 
 
+def hash_neighbours(keys: Array) -> Array:
+    """`hash_ranges` of every two keys in a row."""
+    return mix(keys[:-1] + keys[1:] * POLYNOMIAL_BASE)
+
+
 def _mixed(value: np.uint64) -> np.uint64:
     """The SplitMix64 finaliser."""
     value += _GOLDEN

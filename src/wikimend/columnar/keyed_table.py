@@ -6,9 +6,8 @@ from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 import pyarrow as pa
-from numpy.lib.mixins import NDArrayOperatorsMixin
 
-from wikimend.columnar.arrays import Array, in_chunks
+from wikimend.columnar.arrays import Array, LazyArray, in_chunks
 from wikimend.columnar.arrow import from_arrow
 from wikimend.columnar.groups import Groups
 from wikimend.columnar.key_ranges import Sorted
@@ -65,17 +64,13 @@ class KeySums(KeyedTable):
         return cls.of(whole.key, *whole.sums.T)
 
 
-class MappedStrings(NDArrayOperatorsMixin):
+class MappedStrings(LazyArray):
     """Stands in for an array of strings, and makes Python's objects only of the rows that are read."""
 
-    dtype, ndim = np.dtype(object), 1
-    __hash__ = None  # type: ignore[assignment]
+    dtype = np.dtype(object)
 
     def __init__(self, column: pa.Array) -> None:
         self._column, self.shape = column, (len(column),)
-
-    def __len__(self) -> int:
-        return len(self._column)
 
     def __getitem__(self, rows: Any) -> Any:
         if isinstance(rows, slice):
@@ -103,9 +98,3 @@ class MappedStrings(NDArrayOperatorsMixin):
 
     def __arrow_array__(self, type: pa.DataType | None = None) -> pa.Array:
         return self._column
-
-    def __getattr__(self, name: str) -> Any:
-        """Any other method of an array works on a copy of the whole, which is not kept."""
-        if name.startswith("_"):
-            raise AttributeError(name)
-        return getattr(np.asarray(self), name)

@@ -1,8 +1,11 @@
 """Looks many keys up at once."""
 
+from functools import partial
+
 import numpy as np
 
 from wikimend.columnar.arrays import ABSENT, FEW_ROWS, Array, pick
+from wikimend.columnar.dictionary import DictionaryColumn, for_each_distinct
 from wikimend.columnar.kernels import Hashes, Integers, Output, kernel, unsigned
 from wikimend.columnar.sorting import distinct, order_of
 
@@ -26,6 +29,8 @@ def search(sorted_keys: Array, queries: Array) -> Array:
 
 def find(sorted_keys: Array, queries: Array) -> Array:
     """The first position of each query among the keys, or ABSENT."""
+    if isinstance(queries, DictionaryColumn):
+        return for_each_distinct(partial(find, sorted_keys), queries)
     if not (len(sorted_keys) and len(queries)):
         return np.full(len(queries), ABSENT)
     if _are_hashes(sorted_keys, queries):
@@ -45,6 +50,8 @@ def find_in_rows(keys: Array, first: Array, rows: Array, queries: Array, low_bit
 
 
 def among(queries: Array, keys: Array) -> Array:
+    if isinstance(queries, DictionaryColumn):
+        return for_each_distinct(partial(among, keys=keys), queries)
     if not (len(queries) and len(keys)):
         return np.zeros(len(queries), bool)
     if len(queries) < max(FEW_ROWS, len(keys)) or not queries.dtype == keys.dtype == np.uint64:

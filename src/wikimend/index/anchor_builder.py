@@ -17,7 +17,6 @@ from wikimend.columnar.key_ranges import Pruned
 from wikimend.columnar.keyed_table import KeyedTable
 from wikimend.columnar.ranges import expand
 from wikimend.columnar.search import find, hash_filter, search
-from wikimend.columnar.sorting import distinct
 from wikimend.columnar.table import Bundle, Table, strings
 from wikimend.index.anchors import AnchorDictionary, AnchorOrigin, Senses, sense_keys
 from wikimend.index.batch import Batch, Links
@@ -173,11 +172,11 @@ def build_anchors(listed: ListedSenses, survey: LinkSurvey, stems: Stems) -> Anc
 def dictionary_of(senses: Senses, uses: OutOfFoldCounts, stems: Stems) -> AnchorDictionary:
     def lengths_by_head(head: Array, length: Array) -> Columns:
         heads = Groups(head[length > 1])
-        return heads.keys, bit_sets(heads.of_row, length[length > 1], len(heads.keys)), distinct(head)
+        return heads.keys, bit_sets(heads.of_row, length[length > 1], len(heads.keys))
 
     pieces = by_key(zip(in_chunks(senses.head), in_chunks(senses.length), strict=True))
-    heads, lengths, every_head = joined(lengths_by_head(*piece) for piece in pieces)
-    return AnchorDictionary(senses, uses, heads, lengths, hash_filter(every_head), stems)
+    heads, lengths = joined(lengths_by_head(*piece) for piece in pieces)
+    return AnchorDictionary(senses, uses, heads, lengths, hash_filter(heads), stems)
 
 
 def _wordings(batch: Batch, stems: Stems) -> Iterator[Links]:

@@ -7,6 +7,7 @@ import numpy as np
 
 from wikimend.columnar.arrays import ABSENT, Array, pick
 from wikimend.columnar.bits import first_of_pair, pair_keys, second_of_pair, set_bits
+from wikimend.columnar.dictionary import encoded, for_each_distinct
 from wikimend.columnar.hashing import combine
 from wikimend.columnar.keyed_table import KeyedTable
 from wikimend.columnar.ranges import expand
@@ -62,7 +63,7 @@ class AnchorDictionary(Bundle):
     uses: OutOfFoldCounts
     heads: Array
     lengths_by_head: Array  # `bit_sets` of the lengths of the phrases that have this head
-    head_filter: Array  # of every phrase's head
+    head_filter: Array  # of those
     stems: Stems
 
     def mentions(self, tokens: Tokens) -> Mentions:
@@ -70,21 +71,21 @@ class AnchorDictionary(Bundle):
         found = [self._known_ranges(each) for each in ((tokens, stemmed) if self.stems else (tokens,))]
         ranges = distinct(np.concatenate(found))
         first, stop = first_of_pair(ranges), second_of_pair(ranges)
-        return Mentions(first, stop, tokens.phrase_keys(first, stop), stemmed.phrase_keys(first, stop))
+        keys = (encoded(each.phrase_keys(first, stop)) for each in (tokens, stemmed))
+        return Mentions(first.astype(np.int32), stop.astype(np.int32), *keys)
 
     def _known_ranges(self, tokens: Tokens) -> Array:
         """As `pair_keys`."""
         may_open = tokens.shape <= Shape.SYMBOL  # never the last token, which is a newline
-        singles, heads = passing_filter(self.head_filter, tokens.keys_from_each(1)), tokens.keys_from_each(2)
-        singles, pairs = (
-            at.compress(may_open.take(at)) for at in (singles, passing_filter(self.head_filter, heads))
-        )
+        singles = np.flatnonzero(may_open & for_each_distinct(self._is_known, tokens.single_keys()))
+        pairs = passing_filter(self.head_filter, heads := tokens.pair_keys())
         at, length = set_bits(pick(self.lengths_by_head, find(self.heads, heads.take(pairs))))
-        first = np.concatenate([singles, pairs[at]])
-        stop = np.minimum(np.concatenate([singles + 1, pairs[at] + length]), len(tokens))
-        is_unbroken = tokens.count(~may_open, first, stop) == 0
-        is_known = find(self.senses.phrase, tokens.phrase_keys(first, stop)) != ABSENT
-        return pair_keys(first, stop).compress(is_unbroken & is_known)
+        first, stop = pairs[at], np.minimum(pairs[at] + length, len(tokens))
+        kept = (tokens.count(~may_open, first, stop) == 0) & self._is_known(tokens.phrase_keys(first, stop))
+        return np.append(pair_keys(singles, singles + 1), pair_keys(first, stop).compress(kept))
+
+    def _is_known(self, phrases: Array) -> Array:
+        return find(self.senses.phrase, phrases) != ABSENT
 
     def senses_of(self, phrases: Array) -> tuple[Array, Array]:
         """Pairs of a position among the phrases and a row of `senses`."""

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import chain
 
 import numpy as np
 
 from wikimend.columnar.arrays import Array
+from wikimend.columnar.dictionary import encoded
 from wikimend.columnar.hashing import code_points, combine, hash_spans, hash_strings
 from wikimend.index.argument_values import read_values, trimmed
 from wikimend.index.batch import Arguments
@@ -16,6 +18,7 @@ from wikimend.wikitext.arguments import ArgumentSpans, split_arguments
 from wikimend.wikitext.nodes import Scan
 
 ALWAYS_A_LINK = np.zeros(1, np.uint64)  # as the parameter of an address that is no template's argument
+_REPEATING = ("template", "parameter", "title_key", "variant_key")
 _LONGEST_NAME = 300
 _TRANSLATION_VARIABLE = re.compile(r"\[\[<tvar[\s|][^<>]*+>([^<>]++)</(?:tvar)?>(?=\||\]\])")
 _NAVIGATION = re.compile(r"nav(?:box|igation)|\bnav\b|sidebar", re.IGNORECASE)
@@ -48,7 +51,8 @@ def argument_table(text: str, scans: Sequence[Scan], titles: Array, bounds: Arra
         variant_key=values.variant_key,
         fragment=values.fragment,
     )
-    return table.take(table.end > table.start)
+    table = table.take(table.end > table.start)
+    return replace(table, **{name: encoded(getattr(table, name)) for name in _REPEATING})
 
 
 def _of_templates(codes: Array, scans: Sequence[Scan], bounds: Array) -> tuple[Array, Array, Array, Array]:

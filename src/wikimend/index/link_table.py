@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from wikimend.columnar.arrays import Array
+from wikimend.columnar.dictionary import encoded
 from wikimend.columnar.hashing import hash_strings
 from wikimend.columnar.table import strings
 from wikimend.index.batch import Links
@@ -35,7 +36,7 @@ def link_table(
     in_prose = np.array([link.in_prose for link in links], bool)
     first, stop = _label_tokens(tokens, label_start, label_end)
     names = [link.name for link in links]
-    title_key, variants = hash_strings(names), [variant_key(name, site) for name in names]
+    title_key, variants = encoded(hash_strings(names)), [variant_key(name, site) for name in names]
     phrase, head, length = _phrases(tokens, first, stop)
     masked = np.flatnonzero(~in_prose)  # these have no tokens, so their labels are cut here
     written = _phrases(*phrase_spans([labels[row] for row in masked.tolist()], site))
@@ -48,14 +49,14 @@ def link_table(
         label_start=spans[:, 2],
         label_end=spans[:, 3],
         title_key=title_key,
-        variant_key=title_key if variants == names else hash_strings(variants),
+        variant_key=title_key if variants == names else encoded(hash_strings(variants)),
         fragment=strings([link.fragment for link in links]),
         piped=np.array([link.piped for link in links], bool),
         in_prose=in_prose,
         first=first,
         stop=np.where(in_prose, stop, first),
-        phrase=phrase,
-        head=head,
+        phrase=encoded(phrase),
+        head=encoded(head),
         length=length,
         trail=strings(trails),
         prefix=_cut(text, tokens.start[first], start * has_words),

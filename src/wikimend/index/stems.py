@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from wikimend.columnar.arrays import ABSENT, Array, pick
+from wikimend.columnar.dictionary import recoded
 from wikimend.columnar.hashing import mix
 from wikimend.columnar.search import find, passing_filter
 from wikimend.columnar.table import Bundle
@@ -24,7 +25,7 @@ class Stems(Bundle):
 
     def of(self, tokens: Tokens) -> Tokens:
         """The tokens with stems for words. No key of these equals a key of words as written."""
-        return replace(tokens, word=self.of_words(tokens.word))
+        return replace(tokens, word=recoded(self.of_words, tokens.word))
 
     def of_words(self, words: Array) -> Array:
         stems, at = words.copy(), passing_filter(self.form_filter, words)

@@ -1,6 +1,7 @@
 """Where each token stands: its line and sentence, and whether in a list, emphasis or a quotation."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -22,8 +23,8 @@ _OUTER_QUOTES = ("“”", "«»")  # also paired alone, since other marks may s
 class Layout(Table):
     """One row a token."""
 
-    line: Array
-    sentence: Array
+    ends_line: Array
+    ends_sentence: Array
     opens_sentence: Array  # no word of its sentence stands before it, so its capital says nothing
     in_list: Array
     in_term: Array  # `; Term :`, up to and with the colon
@@ -31,17 +32,25 @@ class Layout(Table):
     in_italics: Array
     quoted_words: Array  # the length of the quotation that it stands in, or 0
 
+    @cached_property
+    def line(self) -> Array:
+        return _run_numbers(self.ends_line)
+
+    @cached_property
+    def sentence(self) -> Array:
+        return _run_numbers(self.ends_sentence)
+
 
 def lay_out(tokens: Tokens) -> Layout:
     newline = tokens.shape == Shape.NEWLINE
-    line, line_first = _runs_ended_by(newline)
+    line_first = _run_firsts(line := _run_numbers(newline), newline)
     word_follows = rolled(tokens.is_word & ~tokens.spaced, -1)
     stops = newline | tokens.is_any(_WIDE_STOPS) | (tokens.is_any(_FULL_STOPS) & ~word_follows)
-    sentence, sentence_first = _runs_ended_by(stops)
+    sentence_first = _run_firsts(_run_numbers(stops), stops)
     toggles_italics = (tokens.shape == Shape.ITALIC) | ((tokens.shape == Shape.BOLD) & (tokens.letters >= 5))
     return Layout(
-        line=line,
-        sentence=sentence,
+        ends_line=newline,
+        ends_sentence=stops,
         opens_sentence=_earlier(tokens.is_word, sentence_first) == 0,
         in_list=tokens.is_any(_LIST_MARKS).take(line_first),
         in_term=_in_term(tokens, line_first),
@@ -51,10 +60,13 @@ def lay_out(tokens: Tokens) -> Layout:
     )
 
 
-def _runs_ended_by(ends: Array) -> tuple[Array, Array]:
-    """For each token, the number of its run, and that run's first token."""
-    run = offsets(ends)[:-1]
-    return run.astype(np.int32), np.concatenate([[0], np.flatnonzero(ends) + 1]).take(run)
+def _run_numbers(ends: Array) -> Array:
+    return offsets(ends)[:-1]
+
+
+def _run_firsts(run: Array, ends: Array) -> Array:
+    """For each token, the first of its run."""
+    return np.concatenate([[0], np.flatnonzero(ends) + 1]).take(run)
 
 
 def _earlier(flags: Array, first: Array) -> Array:

@@ -7,7 +7,8 @@ from operator import or_
 import numpy as np
 
 from wikimend.columnar.arrays import ABSENT, Array, in_chunks
-from wikimend.columnar.hashing import code_points, hash_ranges, hash_spans
+from wikimend.columnar.dictionary import encoded, recoded
+from wikimend.columnar.hashing import code_points, hash_neighbours, hash_ranges, hash_spans, mix
 from wikimend.columnar.kernels import Output, kernel
 from wikimend.columnar.ranges import covered, offsets
 from wikimend.columnar.search import find
@@ -84,10 +85,13 @@ class Tokens(Table):
         """A hash of each range of tokens that depends on its words alone, not on where it stands."""
         return hash_ranges(self.word, first, stop)
 
-    def keys_from_each(self, length: int) -> Array:
-        """`phrase_keys` for every range of so many tokens."""
-        first = np.arange(len(self) - length + 1)
-        return self.phrase_keys(first, first + length)
+    def single_keys(self) -> Array:
+        """`phrase_keys` for every token alone."""
+        return recoded(mix, self.word)
+
+    def pair_keys(self) -> Array:
+        """`phrase_keys` for every token with the next."""
+        return hash_neighbours(np.asarray(self.word))
 
     def terms(self, at: Array) -> Array:
         """The words there. In scripts without spaces, a term is a pair of letters."""
@@ -129,7 +133,10 @@ def tokenise(text: str, site: Site, masks: Array | None = None, unseen: Array | 
     ends = position.take(tokens.end - 1) + 1
     token = find(ends, masks[:, 0] + 1)  # each mask is read as its first character
     ends[token[token != ABSENT]] = masks[token != ABSENT, 1]
-    return replace(tokens, start=position.take(tokens.start).astype(np.int32), end=ends.astype(np.int32))
+    starts = position.take(tokens.start)
+    return replace(
+        tokens, start=starts.astype(np.int32), end=ends.astype(np.int32), word=encoded(tokens.word)
+    )
 
 
 def phrase_spans(phrases: list[str], site: Site) -> tuple[Tokens, Array, Array]:
