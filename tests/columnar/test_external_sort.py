@@ -3,7 +3,9 @@
 import numpy as np
 import pytest
 
-from wikimend.columnar import external_sort
+from wikimend.columnar import arrays, external_sort
+from wikimend.columnar.arrays import in_chunks
+from wikimend.columnar.blocks import counts_of, distinct_of, highest_of_lowest, in_blocks, rows_where
 from wikimend.columnar.external_sort import (
     SpillLimits,
     by_key,
@@ -12,9 +14,11 @@ from wikimend.columnar.external_sort import (
     joined,
     merged_runs,
     reordered,
+    spilled_offsets,
     spilling_within,
     summed,
 )
+from wikimend.columnar.keyed_table import KeySums
 
 SIZES = [700, 0, 1, 1200, 300, 0, 950]
 
@@ -84,3 +88,26 @@ def test_reordered(pieces):
     assert np.bincount(np.concatenate([at for at, _ in got]), minlength=len(SIZES)).tolist() == [
         SIZES[at] for at in order
     ]
+
+
+@pytest.fixture
+def small_blocks(monkeypatch):
+    monkeypatch.setattr(arrays, "CACHED_ROWS", 100)
+
+
+@pytest.mark.parametrize("rows", [0, 1, 100, 1234])
+def test_blocks_give_what_the_whole_would(small_blocks, rows):
+    values = np.random.default_rng(2).integers(50, size=rows)
+    assert in_blocks(values.take, rows).tolist() == values.tolist()
+    assert rows_where(lambda at: values[at] > 9, rows).tolist() == np.flatnonzero(values > 9).tolist()
+    assert spilled_offsets(values).tolist() == [0, *np.cumsum(values)]
+    assert counts_of(in_chunks(values), 99).tolist() == np.bincount(values, minlength=99).tolist()
+    assert distinct_of(in_chunks(values)).tolist() == np.unique(values).tolist()
+    assert highest_of_lowest(in_chunks(values), 70) == max(sorted(values)[:70], default=0)
+
+
+def test_sums_by_key_do_not_depend_on_the_pieces(pieces):
+    keys, counts = np.unique(whole(pieces)[0], return_counts=True)
+    tally = KeySums.tally(own for own, _ in pieces)
+    assert tally.at(np.append(keys, keys[:1] + 1)).tolist() == [[*counts, 0]]
+    assert tally.keys_where(lambda uses: uses > 2).tolist() == keys[counts > 2].tolist()

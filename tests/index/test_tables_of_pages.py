@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from wikimend.columnar.arrays import ABSENT
-from wikimend.columnar.hashing import hash_strings, mix
+from wikimend.columnar.hashing import hash_strings
 from wikimend.index.anchor_builder import anchors_of
 from wikimend.index.argument_table import parameter_keys
 from wikimend.index.catalog_builder import build_catalog
@@ -66,12 +66,12 @@ def test_titles_resolve_through_one_redirect(index):
 def test_the_graph_has_each_link_between_articles_once(index):
     _, batches, catalog = index
     graph, titles = build_graph(batches, catalog), catalog.articles.title
-    edges = [(titles[source], title) for row, title in enumerate(titles) for source in graph.sources_of(row)]
+    edges = [(title, titles[target]) for row, title in enumerate(titles) for target in graph.targets_of(row)]
     assert sorted(edges) == [("Apple", "Pear"), ("Pear", "Apple"), ("Pear", "Berry")]
     rows = catalog.resolve(["Pear", "Berry", "Nowhere"], SITE)
     assert graph.out_degree(rows).tolist() == [2, 0, 0]
     assert graph.has_link(rows, rows[[1, 0, 0]]).tolist() == [True, False, False]
-    assert graph.in_links.total(mix(rows))[1].tolist() == [1, 1, 0]
+    assert graph.in_degree(rows).tolist() == [1, 1, 0]
 
 
 def test_names_come_from_titles_redirects_and_labels(index):

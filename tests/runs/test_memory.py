@@ -6,6 +6,7 @@ from types import SimpleNamespace
 import pytest
 
 from wikimend import InputError, Workspace
+from wikimend.columnar import arrays, table
 from wikimend.pipeline import memory, memory_limit
 
 pytestmark = pytest.mark.slow
@@ -20,6 +21,8 @@ def test_spilling_changes_nothing_and_stays_in_the_workspace(dump, expected, tmp
 
     monkeypatch.setattr(tempfile, "TemporaryFile", watched)
     monkeypatch.setattr(memory, "LARGEST_PIECE", 10_000)
+    monkeypatch.setattr(arrays, "CACHED_ROWS", 50)
+    monkeypatch.setattr(table, "CHUNK_ROWS", 70)
     assert list(Workspace(tmp_path).check(dump, min_score=0, jobs=1)) == expected
     assert set(folders) == {tmp_path / "cache"}
 

@@ -1,6 +1,6 @@
 """The array type, and the small idioms that let a stage work on a whole batch at once."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -19,7 +19,6 @@ class LazyArray(NDArrayOperatorsMixin):
 
     shape: tuple[int, ...]
     ndim = 1
-    __hash__ = None  # type: ignore[assignment]
 
     def __len__(self) -> int:
         return self.shape[0]
@@ -29,13 +28,6 @@ class LazyArray(NDArrayOperatorsMixin):
         if name.startswith("_"):
             raise AttributeError(name)
         return getattr(np.asarray(self), name)
-
-
-def in_blocks(compute: Callable[..., Array], *columns: Array) -> Array:
-    """`compute(*columns)`, a few rows at a time: its steps then work in the processor's cache."""
-    starts = range(0, len(columns[0]) or 1, CACHED_ROWS)
-    results = [compute(*(column[start : start + CACHED_ROWS] for column in columns)) for start in starts]
-    return results[0] if len(results) == 1 else np.concatenate(results)
 
 
 def in_chunks(strings: Sequence[Any] | Array) -> Iterator[Any]:

@@ -10,8 +10,7 @@ import pyarrow as pa
 
 from wikimend.columnar.arrays import Array
 from wikimend.columnar.dictionary import with_ids
-from wikimend.columnar.external_sort import Columns, joined
-from wikimend.columnar.ranges import offsets
+from wikimend.columnar.external_sort import Columns, joined, spilled_offsets
 
 
 @dataclass(frozen=True)
@@ -78,4 +77,6 @@ def _rebuilt(data_type: pa.DataType, flat: Iterator[Array]) -> pa.Array:
     if not pa.types.is_large_string(data_type):
         return to_arrow(next(flat))
     lengths, text = next(flat), next(flat)
-    return pa.LargeStringArray.from_buffers(len(lengths), pa.py_buffer(offsets(lengths)), pa.py_buffer(text))
+    return pa.LargeStringArray.from_buffers(
+        len(lengths), *map(pa.py_buffer, (spilled_offsets(lengths), text))
+    )

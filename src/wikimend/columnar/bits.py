@@ -4,20 +4,20 @@ import numpy as np
 
 from wikimend.columnar.arrays import Array
 
-_HALF = 32
+PAIR_BITS = 32  # of each number
 
 
 def pair_keys(firsts: Array, seconds: Array | int) -> Array:
     """Keys that sort by the first number, then by the second. A negative number makes a negative key."""
-    return (firsts.astype(np.int64) << _HALF) | np.asarray(seconds, np.int64)
+    return (firsts.astype(np.int64) << PAIR_BITS) | np.asarray(seconds, np.int64)
 
 
 def first_of_pair(keys: Array) -> Array:
-    return keys >> _HALF
+    return keys >> PAIR_BITS
 
 
 def second_of_pair(keys: Array) -> Array:
-    return keys & (2**_HALF - 1)
+    return keys & (2**PAIR_BITS - 1)
 
 
 def bit_sets(owners: Array, numbers: Array, size: int) -> Array:

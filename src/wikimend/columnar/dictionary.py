@@ -48,7 +48,7 @@ def encoded(hashes: Array) -> Array:
 
 
 def with_ids(ids: Array, dictionary: Array) -> Array:
-    return cast(Array, DictionaryColumn(ids, dictionary))
+    return cast(Array, DictionaryColumn(ids, dictionary))  # type: ignore[abstract]
 
 
 def recoded(compute: Callable[[Array], Array], column: Array) -> Array:

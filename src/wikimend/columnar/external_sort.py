@@ -10,8 +10,9 @@ from pathlib import Path
 from typing import IO, Any, NamedTuple
 
 import numpy as np
+from numpy.typing import DTypeLike
 
-from wikimend.columnar.arrays import Array, run_starts
+from wikimend.columnar.arrays import Array, in_chunks, run_starts
 from wikimend.columnar.ranges import expand, offsets
 from wikimend.columnar.sorting import distinct, order_of
 
@@ -55,6 +56,27 @@ def joined(pieces: Iterable[Columns]) -> Columns:
         for load, _ in loads:
             files.append(load)
         return files.mapped()
+
+
+def spilled_zeros(rows: int, dtype: DTypeLike) -> Array:
+    """To be filled in any order; memory-mapped if they are large."""
+    room = _room.get(SpillLimits())
+    if rows * np.dtype(dtype).itemsize <= room.piece_bytes:
+        return np.zeros(rows, dtype)
+    with tempfile.TemporaryFile("w+b", dir=room.folder) as file:
+        for own in in_chunks(range(rows)):  # or a full disk would show only as a crash, at some later write
+            file.write(np.zeros(len(own), dtype).data)
+        file.flush()
+        return np.asarray(np.memmap(file, dtype, "r+", shape=rows))
+
+
+def spilled_offsets(lengths: Array) -> Array:
+    """`offsets`, memory-mapped if they are large."""
+    bounds, done = spilled_zeros(len(lengths) + 1, np.int64), 0
+    for own in in_chunks(lengths):
+        bounds[done : done + len(own) + 1] = bounds[done] + offsets(own)
+        done += len(own)
+    return bounds
 
 
 def by_key(pieces: Iterable[Columns], low_bits: int = 0) -> Iterator[Columns]:

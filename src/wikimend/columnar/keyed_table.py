@@ -1,16 +1,19 @@
 """Tables with a row for each title or the like, which are too large for a worker to hold."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, fields
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 import pyarrow as pa
 
-from wikimend.columnar.arrays import Array, LazyArray, in_chunks
+from wikimend.columnar.arrays import Array, LazyArray, in_chunks, pick
 from wikimend.columnar.arrow import from_arrow
+from wikimend.columnar.blocks import in_blocks
+from wikimend.columnar.external_sort import by_key, joined
 from wikimend.columnar.groups import Groups
 from wikimend.columnar.key_ranges import Sorted
+from wikimend.columnar.search import find
 from wikimend.columnar.sorting import order_of
 from wikimend.columnar.table import Table
 
@@ -60,14 +63,28 @@ class KeySums(KeyedTable):
 
     @classmethod
     def merge(cls, parts: Iterable[Self]) -> Self:
-        whole = cls.concat(parts)
-        return cls.of(whole.key, *whole.sums.T)
+        pieces = (cls.of(key, *sums.T) for key, sums in by_key((part.key, part.sums) for part in parts))
+        return cls(*joined((piece.key, piece.sums) for piece in pieces))
+
+    @classmethod
+    def tally(cls, blocks: Iterable[Array]) -> Self:
+        """How often each key occurs."""
+        return cls.merge(cls.of(keys, np.ones(len(keys))) for keys in blocks)
+
+    def at(self, keys: Array) -> Array:
+        """A row for each thing counted. An unknown key has none of any."""
+        return pick(self.sums, find(self.key, keys)).T
+
+    def keys_where(self, test: Callable[..., Array]) -> Array:
+        """`test` is given each column of the sums."""
+        return in_blocks(lambda rows: self.key[rows[test(*self.sums[rows].T)]], len(self))
 
 
 class MappedStrings(LazyArray):
     """Stands in for an array of strings, and makes Python's objects only of the rows that are read."""
 
     dtype = np.dtype(object)
+    __hash__ = None  # type: ignore[assignment]
 
     def __init__(self, column: pa.Array) -> None:
         self._column, self.shape = column, (len(column),)

@@ -4,8 +4,9 @@ from functools import partial
 
 import numpy as np
 
-from wikimend.columnar.arrays import ABSENT, FEW_ROWS, Array, pick
+from wikimend.columnar.arrays import ABSENT, FEW_ROWS, Array, in_chunks, pick
 from wikimend.columnar.dictionary import DictionaryColumn, for_each_distinct
+from wikimend.columnar.external_sort import spilled_zeros
 from wikimend.columnar.kernels import Hashes, Integers, Output, kernel, unsigned
 from wikimend.columnar.sorting import distinct, order_of
 
@@ -63,8 +64,9 @@ def among(queries: Array, keys: Array) -> Array:
 
 def hash_filter(hashes: Array) -> Array:
     """A table that rules out most other hashes at a glance, far faster than a search."""
-    table = np.zeros(8 << len(hashes).bit_length(), bool)
-    table[hashes & np.uint64(len(table) - 1)] = True
+    table = spilled_zeros(8 << len(hashes).bit_length(), bool)
+    for own in in_chunks(hashes):
+        table[own & np.uint64(len(table) - 1)] = True
     return table
 
 

@@ -13,6 +13,7 @@ import pyarrow as pa
 from wikimend.columnar.arrays import Array
 from wikimend.columnar.arrow import ArrowColumns, from_arrow, to_arrow
 from wikimend.columnar.compression import CompressedColumns, Compressor, Listed, unpacked_array
+from wikimend.columnar.external_sort import by_key
 from wikimend.columnar.hashing import hash_strings
 from wikimend.utils.integrity import TRAILER_BYTES, DamagedError, is_whole, write_trailer
 
@@ -88,6 +89,12 @@ class Table(Stored):
     def pooled(cls, tables: Iterable[Self]) -> Self:
         """`concat` that makes no strings, and spills to disk. The result holds nothing of the tables."""
         return cls._over(ArrowColumns.pooled(table._batch() for table in tables))
+
+    @classmethod
+    def in_key_ranges(cls, tables: Iterable[Self], keys: Callable[[Self], Array]) -> Iterator[Self]:
+        """`by_key` for tables without strings."""
+        pieces = by_key((keys(table), *table.columns().values()) for table in tables)
+        return (cls(*columns) for _, *columns in pieces)
 
     def pack(self, file: BinaryIO) -> None:
         batch = self._batch()

@@ -7,7 +7,12 @@ from wikimend.index.anchors import AnchorDictionary
 from wikimend.index.batch import Batch
 from wikimend.index.catalog import Catalog
 from wikimend.index.catalog_builder import catalog_of
-from wikimend.index.conventions import Conventions, learn_conventions, observe_conventions
+from wikimend.index.conventions import (
+    Conventions,
+    gather_observations,
+    learn_conventions,
+    observe_conventions,
+)
 from wikimend.index.graph import build_graph
 from wikimend.index.leads import Leads, find_openings, gather_leads
 from wikimend.index.scanning import scan_shard
@@ -43,11 +48,9 @@ def build_index(build: Build, source: Source, settings: Settings) -> Index:
     words = build.map("Counting words", count_words, [batches])
     vocabularies = build.reduce("Counting words", build_vocabularies, [batches, words])
     profiles = build.map("Profiling pages", profile_pages, [batches, words], vocabularies)
-    conventions = build.run(
-        "Learning conventions",
-        learn_conventions,
-        build.map("Learning conventions", observe_conventions, [batches]),
-    )
+    observed = build.map("Learning conventions", observe_conventions, [batches])
+    seen = build.reduce("Learning conventions", gather_observations, [observed])
+    conventions = build.run("Learning conventions", learn_conventions, seen)
     pages = PageFiles(source.shards, batches, profiles)
     return gather_index(
         build, pages, read_openings(build, pages), source.site, catalog, conventions, vocabularies

@@ -6,10 +6,11 @@ from typing import Self
 
 import numpy as np
 
-from wikimend.columnar.arrays import ABSENT, Array, in_blocks, pick, run_starts
+from wikimend.columnar.arrays import ABSENT, Array, pick, run_starts
+from wikimend.columnar.blocks import in_blocks
 from wikimend.columnar.hashing import hash_strings
 from wikimend.columnar.keyed_table import KeyedTable, KeySums
-from wikimend.columnar.search import among, find
+from wikimend.columnar.search import find
 from wikimend.columnar.table import Bundle, strings
 from wikimend.index.batch import Batch, TemplateEffects
 from wikimend.index.catalog import Articles, Catalog, Titles, are_disambiguations, article_name, has_any
@@ -153,24 +154,30 @@ def resolve_titles(listing: TitleListing, markers: Markers) -> Catalog:
     """A catalog that knows no habits yet."""
     articles, listed, spellings = listing.articles, listing.titles, listing.spellings
 
-    def article_of(target: Array, spelling: Array) -> Array:
-        respelt = find(articles.key, pick(spellings.key, find(spellings.spelling, spelling)))
-        exact = find(articles.key, target)
+    def article_of(rows: Array) -> Array:
+        spelt = find(spellings.spelling, listed.target_spelling[rows])
+        respelt, exact = (
+            find(articles.key, pick(spellings.key, spelt)),
+            find(articles.key, listed.target[rows]),
+        )
         return np.where(exact != ABSENT, exact, respelt)
 
-    article = in_blocks(article_of, listed.target, listed.target_spelling)
-    is_translation = listed.looks_translated | among(listed.source, listed.key[listed.is_translatable])
+    def translations_in(rows: Array) -> Array:
+        is_translated = pick(listed.is_translatable, find(listed.key, listed.source[rows]), False)
+        return listed.key[rows[listed.looks_translated[rows] | is_translated]]
+
+    article = in_blocks(article_of, len(listed))
     return Catalog(
         articles,
         Titles(listed.key, listed.title, article, listed.is_redirect, listed.fragment),
         Qualifiers(hash_strings([]), np.zeros(0)),
         spellings.spelling,
-        find(listed.key, spellings.key),
+        in_blocks(lambda rows: find(listed.key, spellings.key[rows]), len(spellings)),
         markers.disambiguation_tags,
         markers.no_link_tags,
         markers.declared_disambiguations,
         markers.declared_articles,
-        translations=listed.key[is_translation],
+        translations=in_blocks(translations_in, len(listed)),
         parameters=LinkParameters.none(),
     )
 

@@ -1,6 +1,5 @@
 """Conventions that differ between wikis and languages, read from the wiki's own pages."""
 
-from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from string import ascii_lowercase
@@ -9,9 +8,11 @@ import numpy as np
 
 from wikimend.columnar.arrays import ABSENT, Array, pick, run_starts
 from wikimend.columnar.groups import Groups
-from wikimend.columnar.hashing import combine
+from wikimend.columnar.hashing import code_points, combine
+from wikimend.columnar.key_ranges import merged
+from wikimend.columnar.keyed_table import KeySums
 from wikimend.columnar.search import among
-from wikimend.columnar.table import Bundle, Table
+from wikimend.columnar.table import Bundle
 from wikimend.index.batch import Batch, Links
 from wikimend.index.neighbours import name_neighbours, neighbour_keys
 from wikimend.learning.out_of_fold import OutOfFoldCounts
@@ -21,25 +22,16 @@ from wikimend.wikitext.tokens import Shape
 FEWEST_OCCURRENCES = 3  # before something counts as a convention
 ABUTTING_SHARE = 0.005  # of prose links
 CLOSING_SHARE = 0.15  # the most of a page's own words that may stand in or after a reference section
-FOOTNOTES_WEIGHT = 0.625  # a bare template is weaker evidence than citations, since any section may be one
+FOOTNOTES_WEIGHT = 5 / 8  # sums exactly. Any section may be a bare template, so citations are better evidence
 LINKED_LINES_SHARE = 0.35  # above this, editors do link under that heading, as in a discography
 
 
 @dataclass(frozen=True)
-class SectionUses(Table):
-    heading: Array
-    lists_sources: Array
-    lines: Array
-    linked_lines: Array
-
-
-@dataclass(frozen=True)
 class Observations(Bundle):
-    sections: SectionUses
+    headings: KeySums  # sections; the evidence that they list sources; their lines; those with a link
     neighbours: OutOfFoldCounts
-    trails: list[str]
-    prose_links: int
-    abutting_links: int
+    trail_letters: KeySums  # by code point
+    links: KeySums  # under one key: those in prose; those that abut the next
 
 
 @dataclass(frozen=True)
@@ -59,23 +51,26 @@ class Conventions(Bundle):
 
 def observe_conventions(batch: Batch) -> Observations:
     links = batch.links.take(batch.links.in_prose)
+    letters = code_points("".join(letter for trail in links.trail.tolist() for letter in set(trail)))
+    abutting = np.count_nonzero(links.stop[:-1] == links.first[1:])
     return Observations(
-        sections=_section_uses(batch),
+        headings=_section_uses(batch),
         neighbours=_neighbours(batch, links.take(links.stop > links.first)),
-        trails=[trail for trail in links.trail.tolist() if trail],
-        prose_links=len(links),
-        abutting_links=int((links.stop[:-1] == links.first[1:]).sum()),
+        trail_letters=KeySums.of(letters, np.ones(len(letters))),
+        links=KeySums(np.zeros(1, int), np.array([[len(links), abutting]], float)),
     )
 
 
-def learn_conventions(observations: Iterable[Observations]) -> Conventions:
-    seen = list(observations)
-    links = sum(each.prose_links for each in seen)
-    abutting = sum(each.abutting_links for each in seen)
+def gather_observations(parts: Iterable[Observations]) -> Observations:
+    return merged(list(parts))
+
+
+def learn_conventions(seen: Observations) -> Conventions:
+    links, abutting = seen.links.sums[0].tolist()
     return Conventions(
-        reference_headings=_reference_headings(SectionUses.concat(each.sections for each in seen)),
-        neighbours=OutOfFoldCounts.merge(each.neighbours for each in seen),
-        trail_letters=_trail_letters(trail for each in seen for trail in each.trails),
+        reference_headings=seen.headings.keys_where(_is_reference_heading),
+        neighbours=seen.neighbours,
+        trail_letters=_trail_letters(seen.trail_letters),
         abuts_links=abutting >= max(FEWEST_OCCURRENCES, ABUTTING_SHARE * links),
     )
 
@@ -88,21 +83,19 @@ def _neighbours(batch: Batch, links: Links) -> OutOfFoldCounts:
     return OutOfFoldCounts.of(keys[once], batch.pages.fold[page[once]], np.ones(len(once)))
 
 
-def _trail_letters(trails: Iterable[str]) -> str:
-    counts = Counter(letter for trail in trails for letter in set(trail))
-    letters = {letter for letter, count in counts.items() if count >= FEWEST_OCCURRENCES}
+def _trail_letters(counts: KeySums) -> str:
+    letters = set(map(chr, counts.keys_where(lambda trails: trails >= FEWEST_OCCURRENCES)))
     # Wherever one of a to z works, all do; other letters must each be seen.
     return "".join(sorted(letters | set(ascii_lowercase) if letters & set(ascii_lowercase) else letters))
 
 
-def _reference_headings(uses: SectionUses) -> Array:
-    headings = Groups(uses.heading)
-    mostly_sources = 2 * headings.sum(uses.lists_sources) >= headings.sizes
-    seldom_linked = headings.sum(uses.linked_lines) <= LINKED_LINES_SHARE * headings.sum(uses.lines)
-    return headings.keys[mostly_sources & seldom_linked]
+def _is_reference_heading(
+    sections: Array, listing_sources: Array, lines: Array, linked_lines: Array
+) -> Array:
+    return (2 * listing_sources >= sections) & (linked_lines <= LINKED_LINES_SHARE * lines)
 
 
-def _section_uses(batch: Batch) -> SectionUses:
+def _section_uses(batch: Batch) -> KeySums:
     """A section lists sources if it closes its page, and holds citations or just the page's footnotes."""
     tokens, sections = batch.tokens, batch.sections
     first = np.flatnonzero(run_starts(batch.layout.line))
@@ -134,8 +127,10 @@ def _section_uses(batch: Batch) -> SectionUses:
     holds_citations = (lines > 0) & (2 * by_section(cites) >= lines)
     evidence = np.maximum(holds_citations, FOOTNOTES_WEIGHT * holds_notes)
     lists_sources = evidence * _closes_page(sections.page, by_section(words * ~cites))
-    uses = SectionUses(sections.key, lists_sources, lines, by_section(has_link))
-    return uses.take((sections.level > 0) & (sections.parent == ABSENT))
+    top = np.flatnonzero((sections.level > 0) & (sections.parent == ABSENT))
+    return KeySums.of(
+        sections.key[top], np.ones(len(top)), lists_sources[top], lines[top], by_section(has_link)[top]
+    )
 
 
 def _closes_page(page: Array, words: Array) -> Array:

@@ -41,9 +41,10 @@ def disambiguation_tags(
         *_named((*USUAL_TEMPLATES, *settings.templates), TEMPLATE, template_tag, site),
         *_named((*USUAL_CATEGORIES, *settings.categories), CATEGORY, category_tag, site),
     ]
-    pages, list_pages = uses.sums.T
-    learned = (list_pages >= FEWEST_LIST_PAGES) & (list_pages >= LEAST_SHARE_OF_LIST_PAGES * pages)
-    return np.union1d(tags_that_bring(tag_keys(declared), effects), uses.key[learned])
+    learned = uses.keys_where(
+        lambda pages, lists: (lists >= FEWEST_LIST_PAGES) & (lists >= LEAST_SHARE_OF_LIST_PAGES * pages)
+    )
+    return np.union1d(tags_that_bring(tag_keys(declared), effects), learned)
 
 
 def tags_that_bring(tags: Array, effects: TemplateEffects) -> Array:

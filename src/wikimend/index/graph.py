@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from wikimend.columnar.arrays import ABSENT, Array
-from wikimend.columnar.bits import first_of_pair, pair_keys, second_of_pair
+from wikimend.columnar.bits import pair_keys, second_of_pair
+from wikimend.columnar.blocks import rows_where
 from wikimend.columnar.external_sort import in_order
 from wikimend.columnar.groups import Groups
 from wikimend.columnar.hashing import mix
@@ -29,22 +30,19 @@ class Graph(Bundle):
     def has_link(self, sources: Array, targets: Array) -> Array:
         return find(self.edges, pair_keys(sources, targets)) != ABSENT
 
-    def sources_of(self, article: int) -> Array:
-        return first_of_pair(self.edges[self.edge_targets() == article])
-
     def targets_of(self, article: int) -> Array:
         return second_of_pair(self.edges[slice(*self.first_edges(np.array([article, article + 1])))])
 
-    def edge_targets(self) -> Array:
-        return second_of_pair(self.edges)
-
     def orphans(self) -> Array:
         """The articles that no other article links to."""
-        return np.flatnonzero(np.bincount(self.edge_targets(), minlength=self.articles) == 0)
+        return rows_where(lambda rows: self.in_degree(rows) == 0, self.articles)
 
     def dead_ends(self) -> Array:
         """The articles that link to no other article."""
-        return np.flatnonzero(self.out_degree(np.arange(self.articles)) == 0)
+        return rows_where(lambda rows: self.out_degree(rows) == 0, self.articles)
+
+    def in_degree(self, articles: Array) -> Array:
+        return self.in_links.total(mix(articles))[1]
 
     def out_degree(self, articles: Array) -> Array:
         return self.first_edges(articles + 1) - self.first_edges(articles)

@@ -41,8 +41,10 @@ class ReadingOrders(Table):
 
     @classmethod
     def learn(cls, titles: InvertedTitles, uses: OutOfFoldCounts) -> Self:
-        linked = [(uses.total(own)[1] > 0)[titles.article != ABSENT].sum() for own in titles.senses.T]
-        return cls(np.array(linked) >= max(FEWEST_LINKED, LEAST_LINKED_SHARE * len(titles)))
+        linked = np.zeros(len(_ORDERS))
+        for own in titles.in_chunks():
+            linked += [(uses.total(senses)[1] > 0)[own.article != ABSENT].sum() for senses in own.senses.T]
+        return cls(linked >= max(FEWEST_LINKED, LEAST_LINKED_SHARE * len(titles)))
 
     def phrases(self, titles: list[str]) -> list[dict[int, str]]:
         """For each order that editors use, the phrases by their places among the titles."""

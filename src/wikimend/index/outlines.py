@@ -9,6 +9,7 @@ import numpy as np
 
 from wikimend.columnar.arrays import ABSENT, Array, in_chunks, pick, rolled
 from wikimend.columnar.arrow import utf8_of
+from wikimend.columnar.blocks import in_blocks, row_blocks
 from wikimend.columnar.external_sort import by_key, in_order, joined
 from wikimend.columnar.hashing import combine, hash_strings
 from wikimend.columnar.keyed_table import KeyedTable
@@ -130,13 +131,14 @@ def list_sections(batches: Iterable[Batch], wiki: Wiki) -> ListedSections:
 
 
 def gather_outlines(listed: ListedSections, wiki: Wiki) -> Outlines:
-    first = np.searchsorted(listed.article, np.arange(len(wiki.catalog.articles) + 1))
-    spans = [slice(at.start, at.stop) for at in in_chunks(range(len(listed)))]
-    (parent,) = joined(
-        (np.where(listed.parent[at] == ABSENT, ABSENT, listed.parent[at] + first[listed.article[at]]),)
-        for at in spans
+    first = in_blocks(listed.article.searchsorted, len(wiki.catalog.articles) + 1)
+    parent = in_blocks(
+        lambda at: np.where(
+            listed.parent[at] == ABSENT, ABSENT, listed.parent[at] + first[listed.article[at]]
+        ),
+        len(listed),
     )
-    headed = (np.flatnonzero(listed.level[at] > 0) + at.start for at in spans)
+    headed = (at[listed.level[at] > 0] for at in row_blocks(len(listed)))
     pieces = by_key((listed.html_id_key[rows], rows) for rows in headed)
     keys, rows = joined((keys[order := order_of(keys)], rows[order]) for keys, rows in pieces)
     sections = Outline(listed.article, listed.start, listed.end, listed.level, listed.key, parent)

@@ -2,11 +2,14 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import chain
+from operator import attrgetter
 from typing import Self
 
 import numpy as np
 
 from wikimend.columnar.arrays import ABSENT, Array, pick
+from wikimend.columnar.external_sort import Columns, by_key, joined
 from wikimend.columnar.groups import Groups
 from wikimend.columnar.hashing import combine, hash_strings
 from wikimend.columnar.keyed_table import KeyedTable, KeySums
@@ -53,14 +56,22 @@ class Qualifiers(Table):
     @classmethod
     def learn(cls, found: Readings, counts: KeySums) -> Self:
         """Each linked title has one vote, so that a navigation box sets no habit."""
-        linked, hidden = counts.sums.T
-        vote = hidden / linked
-        styles, qualifiers = Groups(found.style[counts.key]), Groups(found.qualifier[counts.key])
-        of_style = styles.sum(vote) / (styles.sizes + PRIOR_TITLES)
-        prior = of_style[styles.of_row[qualifiers.first]]
-        of_qualifier = (qualifiers.sum(vote) + PRIOR_TITLES * prior) / (qualifiers.sizes + PRIOR_TITLES)
-        learned = cls(np.append(styles.keys, qualifiers.keys), np.append(of_style, of_qualifier))
-        return learned.take(np.argsort(learned.key))
+        styles = cls._voted(found.style, found.style, counts, prior=cls(hash_strings([]), np.zeros(0)))
+        qualifiers = cls._voted(found.qualifier, found.style, counts, prior=styles)
+        return cls.pooled(
+            piece.take(np.argsort(piece.key))
+            for piece in cls.in_key_ranges(chain([styles], qualifiers.in_chunks()), attrgetter("key"))
+        )
+
+    @classmethod
+    def _voted(cls, keys: Array, styles: Array, counts: KeySums, prior: Self) -> Self:
+        def shares(key: Array, style: Array, vote: Array) -> Columns:
+            alike = Groups(key)
+            usual = pick(prior.share, find(prior.key, style[alike.first]))
+            return alike.keys, (alike.sum(vote) + PRIOR_TITLES * usual) / (alike.sizes + PRIOR_TITLES)
+
+        votes = ((keys[c.key], styles[c.key], c.sums[:, 1] / c.sums[:, 0]) for c in counts.in_chunks())
+        return cls(*joined(shares(*piece) for piece in by_key(votes)))
 
     def read(self, titles: Iterable[str]) -> list[Reading]:
         """A title that this wiki does not qualify is all name."""

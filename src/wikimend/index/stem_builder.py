@@ -1,18 +1,21 @@
 """Builds `Stems`: every word of a title or label, with each of the wiki's affixes."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache, partial
 from itertools import chain
 from typing import Self
 
 import numpy as np
 
-from wikimend.columnar.arrays import ABSENT, Array, pick
+from wikimend.columnar.arrays import ABSENT, Array, in_chunks, pick
+from wikimend.columnar.blocks import in_blocks, rows_where
 from wikimend.columnar.groups import Groups
 from wikimend.columnar.hashing import combine, hash_strings
 from wikimend.columnar.keyed_table import KeyedTable
 from wikimend.columnar.ranges import places
-from wikimend.columnar.search import among, hash_filter, lookup
+from wikimend.columnar.search import find, hash_filter
+from wikimend.columnar.sorting import distinct
 from wikimend.columnar.table import Bundle, Table, strings
 from wikimend.index.affixes import (
     Affixes,
@@ -74,8 +77,38 @@ class StemEvidence(Bundle):
 @dataclass(frozen=True)
 class _Forms(Table):
     key: Array
-    word: Array  # a position in the vocabulary
+    word: Array  # a row of the vocabulary
     prefix_letters: Array
+
+
+class _Vocabulary:
+    """The words of all titles, and then those that only the labels have."""
+
+    def __init__(self, titles: _TitleWords, labels: list[Sequence[str]]) -> None:
+        words = strings(sorted({*chain.from_iterable(labels)}))
+        none = np.zeros(len(words), bool)
+        others = _TitleWords.merge([_TitleWords(hash_strings(words), words, none, none)])
+        self._titles, self._others = titles, others.take(find(titles.key, others.key) == ABSENT)
+        self._openings = distinct(hash_strings([label[0] for label in labels if label]))
+        self.words = _TitleWords.pooled(chain(titles.in_chunks(), [self._others]))
+
+    def may_derive(self, forms: _Forms) -> Array:
+        """ "Windows" is no form of "window" where it is a title, and a name's first letter is no prefix."""
+        row, other = find(self._titles.key, forms.key), find(self._others.key, forms.key)
+        row[other != ABSENT] = other[other != ABSENT] + len(self._titles)
+        opens = pick(self.words.is_opening, row, False) | (find(self._openings, forms.key) != ABSENT)
+        allowed = ~pick(self.words.is_whole, row, False) & ~(opens & (forms.prefix_letters > 0))
+        # A word comes only from one of a lower rank, so that no two come from each other.
+        known = np.flatnonzero(row != ABSENT)
+        own, source = self.ranks(np.append(row[known], forms.word[known])).reshape(2, -1)
+        allowed[known] &= own > source
+        return allowed
+
+    def ranks(self, rows: Array) -> Array:
+        """Among themselves: by length, and then by the alphabet."""
+        distinct_rows = Groups(rows)
+        order = [(len(word), word) for word in self.words.word[distinct_rows.keys]]
+        return np.argsort(sorted(range(len(order)), key=order.__getitem__))[distinct_rows.of_row]
 
 
 def gather_stem_evidence(batches: Iterable[Batch], catalog: Catalog, site: Site) -> StemEvidence:
@@ -86,25 +119,11 @@ def gather_stem_evidence(batches: Iterable[Batch], catalog: Catalog, site: Site)
 def build_stems(evidence: StemEvidence, site: Site) -> Stems:
     wordings = _wordings(evidence.links.view(np.arange(min(len(evidence.links), MOST_WORDINGS))), site)
     affixes = learn_affixes(wordings)
-    titles = evidence.titles.view(
-        np.arange(len(evidence.titles) if affixes.prefixes or affixes.endings else 0)
-    )
-    labels = [each.label for each in wordings if not prefix_in_label(each)]
-    words = sorted({*titles.word, *chain.from_iterable(labels)}, key=lambda word: (len(word), word))
-    keys = hash_strings(words)
-    forms = _Forms.concat(_forms(words, affixes))
-    # "Windows" is no form of "window" where it is a title, and a name's first letter is no prefix.
-    whole_names = titles.key[titles.is_whole]
-    openings = np.append(titles.key[titles.is_opening], hash_strings([label[0] for label in labels if label]))
-    is_name = among(forms.key, whole_names) | (among(forms.key, openings) & (forms.prefix_letters > 0))
-    # A word comes only from one before it in the vocabulary, so that no two come from each other.
-    is_later = lookup(keys, np.arange(len(keys)), forms.key, len(keys)) > forms.word
-    forms = forms.take(is_later & ~is_name)
-    # Of several readings, the one with the shortest prefix, and then the longest word.
-    readings = Groups(forms.key)
-    forms = forms.take(readings.best(forms.word - len(words) * forms.prefix_letters.astype(np.int64)))
-    forms = forms.take(np.argsort(forms.key))
-    stems = keys[_roots(keys, forms)[forms.word]]
+    titles = evidence.titles if affixes.prefixes or affixes.endings else evidence.titles.view(np.arange(0))
+    vocabulary = _Vocabulary(titles, [each.label for each in wordings if not prefix_in_label(each)])
+    pieces = _Forms.in_key_ranges(_forms(vocabulary.words, affixes), lambda forms: forms.key)
+    forms = _Forms.pooled(_one_reading_each(piece, vocabulary) for piece in pieces)
+    stems = in_blocks(lambda rows: _roots(rows, forms, vocabulary.words.key), len(forms))
     return Stems(forms.key, stems, forms.prefix_letters, hash_filter(forms.key), affixes.links_prefixes)
 
 
@@ -130,29 +149,41 @@ def _link_words(batch: Batch, catalog: Catalog) -> _LinkWords:
     return _LinkWords(key[rows], titles, links.label, links.prefix, links.ending)
 
 
-def _forms(words: list[str], affixes: Affixes) -> Iterator[_Forms]:
+def _forms(words: _TitleWords, affixes: Affixes) -> Iterator[_Forms]:
     """The likeliest forms first, until there are enough."""
+
+    @cache
+    def fitting(dropped: str) -> Array:
+        can_drop = partial(affixes.can_drop, dropped)
+        return rows_where(lambda rows: np.fromiter(map(can_drop, words.word[rows]), bool), len(words))
+
     plain, room = Ending("", ""), max(MOST_FORMS, FORMS_OF_A_WORD * len(words))
     prefixes, endings = enumerate(["", *affixes.prefixes], 1), list(enumerate([plain, *affixes.endings], 1))
     pairs = sorted((a * b, prefix, ending) for a, prefix in prefixes for b, ending in endings)
-    fitting: dict[str, list[int]] = {}
     yield _Forms(hash_strings([]), np.zeros(0, np.int64), np.zeros(0, np.uint8))
     for _, prefix, ending in pairs[1:]:
-        if ending.dropped not in fitting:
-            fitting[ending.dropped] = [
-                at for at, word in enumerate(words) if affixes.can_drop(ending.dropped, word)
-            ]
-        rows, cut, added = fitting[ending.dropped], -len(ending.dropped) or None, ending.added
-        keys = hash_strings([f"{prefix}{words[at][:cut]}{added}" for at in rows])
-        yield _Forms(keys, np.array(rows, np.int64), np.full(len(rows), len(prefix), np.uint8))
-        if (room := room - len(rows)) <= 0:
+        cut, added = -len(ending.dropped) or None, ending.added
+        for rows in in_chunks(fitting(ending.dropped)):
+            keys = hash_strings([f"{prefix}{word[:cut]}{added}" for word in words.word[rows].tolist()])
+            yield _Forms(keys, rows, np.full(len(rows), len(prefix), np.uint8))
+        if (room := room - len(fitting(ending.dropped))) <= 0:
             return
 
 
-def _roots(keys: Array, forms: _Forms) -> Array:
-    """For each word of the vocabulary, the one that it comes from in the end."""
-    source = lookup(forms.key, forms.word, keys, ABSENT)
-    roots = np.where(source == ABSENT, np.arange(len(keys)), source)
-    while (roots[roots] != roots).any():
-        roots = roots[roots]
+def _one_reading_each(forms: _Forms, vocabulary: _Vocabulary) -> _Forms:
+    """In key order. Of several, the one with the shortest prefix, and then the longest word."""
+    forms = forms.take(vocabulary.may_derive(forms))
+    readings, merit = Groups(forms.key), -len(forms) * forms.prefix_letters.astype(np.int64)
+    rivals = np.flatnonzero(readings.sizes[readings.of_row] > 1)
+    merit[rivals] += vocabulary.ranks(forms.word[rivals])
+    return forms.take(readings.best(merit))
+
+
+def _roots(rows: Array, forms: _Forms, word_keys: Array) -> Array:
+    """The key of the word that each of these forms comes from in the end."""
+    roots, pending = np.empty(len(rows), np.uint64), np.arange(len(rows))
+    while len(rows):
+        roots[pending] = word_keys[forms.word[rows]]
+        rows = find(forms.key, roots[pending])
+        pending, rows = pending[rows != ABSENT], rows[rows != ABSENT]
     return roots

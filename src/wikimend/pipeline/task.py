@@ -12,7 +12,7 @@ from wikimend.pipeline.store import Artifact, Loadable, write_result
 from wikimend.utils.collector import no_cycle_collection
 
 # A reader unpacks whole columns into its own memory. So a larger table stays mapped, for reading in part.
-MOST_COMPRESSED_BYTES = 250_000_000
+MOST_COMPRESSED_PIECES = 5
 
 
 class Keeping(Enum):
@@ -44,7 +44,7 @@ def run_task(actions: Sequence[StageRun], piece_bytes: int) -> None:
     with no_cycle_collection(), spilling_within(SpillLimits(piece_bytes, actions[0].result.path.parent)):
         for stage, own, result, keeping in actions:
             if stage is None:
-                _compress(result)
+                _compress(result, MOST_COMPRESSED_PIECES * piece_bytes)
             elif not result.path.exists():  # a cluster gives a task out again if its worker died
                 content = stage(*(_loaded(each, known) for each in own))
                 if keeping is not Keeping.NOT:
@@ -59,11 +59,8 @@ def forget_inputs() -> None:
     _latest.loaded = ()
 
 
-def _compress(result: Artifact[Any]) -> None:
-    if (
-        result.path.is_file()
-        and LEAST_COMPRESSED_BYTES <= result.path.stat().st_size <= MOST_COMPRESSED_BYTES
-    ):
+def _compress(result: Artifact[Any], most_bytes: int) -> None:
+    if result.path.is_file() and LEAST_COMPRESSED_BYTES <= result.path.stat().st_size <= most_bytes:
         with suppress(PermissionError):  # Windows replaces no file that a reader has mapped
             write_result(result.path, lambda path: result.load().save_compressed(path))
 

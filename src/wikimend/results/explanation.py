@@ -4,6 +4,8 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
 from wikimend.columnar.arrays import ABSENT
 from wikimend.index.wiki import Index, Wiki
 from wikimend.kinds import KINDS
@@ -36,7 +38,7 @@ def explain(suggestion: Suggestion, index: Index) -> Explanation:
     return Explanation(
         suggestion=suggestion,
         target_lead=wiki.leads.plain(target, wiki.site),
-        pages_linking=len(wiki.graph.sources_of(target)),
+        pages_linking=int(wiki.graph.in_degree(np.array([target]))[0]),
         precedents=tuple(page for page, article in uses if article == target)[:MOST_PRECEDENTS],
         other_targets=tuple(others.most_common(MOST_PRECEDENTS)),
         comparison=compare and compare(suggestion.page, suggestion.target, index),

@@ -3,9 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-from wikimend.columnar.arrays import Array
+from wikimend.columnar.arrays import ABSENT, Array
 from wikimend.columnar.hashing import hash_strings
-from wikimend.columnar.search import among
+from wikimend.columnar.search import among, find
 from wikimend.index.wiki import Wiki
 from wikimend.kinds.findings import Findings
 from wikimend.results.scope import WikiScope
@@ -30,7 +30,9 @@ def related_pages(run: Run, kinds: Iterable[str], scope: WikiScope) -> dict[str,
     related = defaultdict(list)
     for orphans, pages in run.learned("related", "related_pages", kinds):
         kept = among(hash_strings(orphans), orphan_keys(run.wiki)) & ~scope.excludes_targets(orphans)
-        kept &= among(hash_strings(pages), run.wiki.catalog.articles.key) & ~scope.excludes_pages(pages)
+        kept &= (find(run.wiki.catalog.articles.key, hash_strings(pages)) != ABSENT) & ~scope.excludes_pages(
+            pages
+        )
         for orphan, page in zip(orphans[kept], pages[kept], strict=True):
             related[orphan].append(page)
     return dict(sorted(related.items()))

@@ -6,8 +6,8 @@ from typing import Self
 
 import numpy as np
 
-from wikimend.columnar.arrays import ABSENT, Array
-from wikimend.columnar.external_sort import Columns, joined
+from wikimend.columnar.arrays import ABSENT, Array, in_chunks
+from wikimend.columnar.external_sort import Columns, by_key, joined
 from wikimend.columnar.groups import Groups
 from wikimend.columnar.hashing import mix
 from wikimend.columnar.packing import Packing
@@ -31,8 +31,9 @@ class PhraseDictionary(Bundle):
     def of(cls, chunks: Iterable[tuple[Array, Array, Array]]) -> Self:
         """Each chunk has its phrases' words in order, after their rows, and then a key for each phrase."""
         phrases, keys, beginnings = joined(_hashed(*chunk) for chunk in chunks)
-        once = Groups(phrases)
-        return cls(once.keys, keys[once.first], hash_filter(beginnings))
+        pieces = by_key(zip(in_chunks(phrases), in_chunks(keys), strict=True))
+        phrases, keys = joined(_first_of_each(*piece) for piece in pieces)
+        return cls(phrases, keys, hash_filter(beginnings))
 
     def count(self, document: Array, word: Array, size: int) -> TermMatrix:
         """How often each document has each phrase, by the phrase's key."""
@@ -48,6 +49,11 @@ class PhraseDictionary(Bundle):
             on = np.flatnonzero(document.take(first + length) == document.take(first))
             first, phrase = first.take(on), phrase.take(on) * _STEP + word.take(first.take(on) + length)
         return TermMatrix.count(np.concatenate(documents), np.concatenate(keys), size)
+
+
+def _first_of_each(phrases: Array, keys: Array) -> Columns:
+    once = Groups(phrases)
+    return once.keys, keys[once.first]
 
 
 def _hashed(row: Array, word: Array, keys: Array) -> Columns:

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from wikimend.columnar.arrays import ABSENT, Array, pick
+from wikimend.columnar.blocks import rows_where
 from wikimend.columnar.hashing import combine, hash_strings
-from wikimend.columnar.search import among
+from wikimend.columnar.search import among, find
 from wikimend.columnar.sorting import distinct
 from wikimend.columnar.table import Bundle
 from wikimend.index.batch import Batch
@@ -34,7 +35,7 @@ def find_effects(batches: Iterable[Batch], then: Wiki, now: Wiki) -> ChangeEffec
     return ChangeEffects(
         titles=PageSet(keys),
         reached=PageSet(distinct(np.concatenate(reached))),
-        lost=PageSet(keys[among(keys, then.catalog.articles.key)]),
+        lost=PageSet(keys[find(then.catalog.articles.key, keys) != ABSENT]),
         closed=PageSet(distinct(np.concatenate(closed))),
     )
 
@@ -45,9 +46,11 @@ def find_read_otherwise(batches: Iterable[Batch], then: Wiki, now: Wiki) -> Page
     parameters = np.append(
         np.setxor1d(old.linking, new.linking), np.setxor1d(old.counting_as_made, new.counting_as_made)
     )
-    freed = np.setdiff1d(then.catalog.translations, now.catalog.translations)
     keys = [b.pages.key[b.arguments.page[among(b.arguments.parameter, parameters)]] for b in batches]
-    keys += [b.pages.key[among(b.pages.key, freed)] for b in batches]
+    keys += [
+        b.pages.key[then.catalog.is_translation(b.pages.key) & ~now.catalog.is_translation(b.pages.key)]
+        for b in batches
+    ]
     return PageSet(distinct(np.concatenate(keys)))
 
 
@@ -60,10 +63,11 @@ def meanings(catalog: Catalog, title_rows: Array) -> Array:
 
 
 def _unlike(one: Catalog, other: Catalog) -> Array:
-    own, theirs = (
-        combine(each.titles.key, meanings(each, np.arange(len(each.titles)))) for each in (one, other)
-    )
-    return one.titles.view(~among(own, theirs)).title
+    def differs(rows: Array) -> Array:
+        theirs = find(other.titles.key, one.titles.key[rows])
+        return (theirs == ABSENT) | (meanings(one, rows) != meanings(other, theirs))
+
+    return one.titles.view(rows_where(differs, len(one.titles))).title
 
 
 def _newly_closed(batch: Batch, then: Catalog, now: Catalog) -> Array:

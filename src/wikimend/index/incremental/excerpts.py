@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from wikimend.columnar.arrays import ABSENT, Array, run_starts
+from wikimend.columnar.arrays import ABSENT, Array
 from wikimend.columnar.hashing import hash_strings
 from wikimend.columnar.ranges import expand, offsets
 from wikimend.columnar.search import find
@@ -79,20 +79,9 @@ def _placed(cut: dict[str, _Rows], shard: Shard) -> dict[str, Any]:
         page = np.searchsorted(rows, shard_row)
         table = _moved(name, own, pages, page, 1)
         tables[name] = replace(table, page=page.astype(table.page.dtype)) if name in _BY_PAGE else table
-    parent, layout, opens_page = (
-        tables["sections"].parent,
-        tables["layout"],
-        run_starts(cut["layout"].shard_row),
-    )
-    line, sentence = (
-        np.cumsum(opens_page | run_starts(each), dtype=each.dtype) - 1
-        for each in (layout.line, layout.sentence)
-    )
+    parent = tables["sections"].parent
     parent = np.where(parent == 0, ABSENT, parent + np.arange(len(parent)))
-    return tables | {
-        "sections": replace(tables["sections"], parent=parent),
-        "layout": replace(layout, line=line, sentence=sentence),
-    }
+    return tables | {"sections": replace(tables["sections"], parent=parent)}
 
 
 def _moved(name: str, table: Any, pages: Any, page: Array, sign: int) -> Any:

@@ -6,11 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from wikimend.columnar.arrays import ABSENT, Array
-from wikimend.columnar.external_sort import Columns, joined
+from wikimend.columnar.blocks import in_blocks, row_blocks
+from wikimend.columnar.external_sort import Columns, spilled_zeros
 from wikimend.columnar.hashing import hash_strings
 from wikimend.columnar.search import find
 from wikimend.columnar.table import Table
-from wikimend.index.batch import Batch, Redirects
+from wikimend.index.batch import Batch
 from wikimend.index.wiki import Wiki
 
 
@@ -19,27 +20,46 @@ class ChainEnds(Table):
     """A row for each of the catalog's titles."""
 
     article: Array  # ABSENT for a loop, and for a chain that leaves the articles
-    fragment: Array  # the first on the way
+    with_fragment: Array  # the first title on the way that has one
     is_loop: Array
     is_dead: Array  # it ends at a missing article
 
 
 def follow_redirects(batches: Iterable[Batch], wiki: Wiki) -> ChainEnds:
-    """Each round doubles the steps taken, so a long chain or a loop costs a few rounds."""
     titles = wiki.catalog.titles
-    rows, onward, has_target = joined(_steps(batch.redirects, wiki) for batch in batches)
-    reached = np.arange(len(titles))
-    reached[rows[onward != ABSENT]] = onward[onward != ABSENT]
-    has_fragment, giver = titles.fragment != "", np.arange(len(titles))
-    for _ in range(len(rows).bit_length()):
-        giver = np.where(has_fragment[giver], giver, giver[reached])
-        reached = reached[reached]
-    goes_on = np.isin(reached, rows[onward != ABSENT])
-    is_dead = np.isin(reached, rows[(onward == ABSENT) & has_target])
-    return ChainEnds(titles.article[reached], titles.fragment[giver], goes_on, is_dead)
+    onward, leads_on, leads_nowhere = _steps(batches, wiki)
+    has_fragment = in_blocks(lambda rows: titles.fragment[rows] != "", len(titles))
+    last = _ends(onward)
+    return ChainEnds(
+        article=in_blocks(lambda rows: titles.article[last[rows]], len(titles)),
+        with_fragment=_ends(
+            in_blocks(lambda rows: np.where(has_fragment[rows], rows, onward[rows]), len(titles))
+        ),
+        is_loop=leads_on[last],
+        is_dead=leads_nowhere[last],
+    )
 
 
-def _steps(redirects: Redirects, wiki: Wiki) -> Columns:
-    """Their rows of the titles, those of their targets, and whether each names a target."""
-    rows = find(wiki.catalog.titles.key, hash_strings(redirects.title))
-    return rows, wiki.catalog.typed_rows(redirects.target.tolist(), wiki.site), redirects.target != ""
+def _steps(batches: Iterable[Batch], wiki: Wiki) -> Columns:
+    """For each title, the next on its way or itself; whether there is a next; whether that is missing."""
+    titles = wiki.catalog.titles
+    onward, (leads_on, leads_nowhere) = spilled_zeros(len(titles), np.int64), np.zeros((2, len(titles)), bool)
+    for rows in row_blocks(len(titles)):
+        onward[rows] = rows
+    for redirects in (batch.redirects for batch in batches):
+        rows = find(titles.key, hash_strings(redirects.title))
+        targets = wiki.catalog.typed_rows(redirects.target.tolist(), wiki.site)
+        onward[rows], leads_on[rows] = np.where(targets != ABSENT, targets, rows), targets != ABSENT
+        leads_nowhere[rows] = (targets == ABSENT) & (redirects.target != "")
+    return onward, leads_on, leads_nowhere
+
+
+def _ends(onward: Array) -> Array:
+    """Each round doubles the steps taken, so a long chain or a loop costs a few rounds."""
+    for _ in range(len(onward).bit_length()):
+        onward = _twice(onward)
+    return onward
+
+
+def _twice(onward: Array) -> Array:
+    return in_blocks(lambda rows: onward[onward[rows]], len(onward))

@@ -27,9 +27,8 @@ def find_double_redirects(shard: Shard, batch: Batch, wiki: Wiki, ends: ChainEnd
     for title, step in zip(redirects.title[is_double], via[is_double].tolist(), strict=True):
         page = scan(shard.text_of(shard_rows[title]), wiki.site, title)
         if link := page.redirect or next(iter(page.links), None):
-            found.append(
-                (shard_rows[title], link.start, link.end, step, link.fragment or ends.fragment[step])
-            )
+            fragment = link.fragment or catalog.titles.fragment[ends.with_fragment[step]]
+            found.append((shard_rows[title], link.start, link.end, step, fragment))
     if not found:
         return Findings.empty()
     rows, start, end, via = np.array([each[:4] for each in found]).T

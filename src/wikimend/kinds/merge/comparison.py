@@ -136,7 +136,7 @@ def _own(one: _Contents, other: _Contents, likeness: Array, wiki: Wiki) -> Own:
 
 def _rarest(articles: Array, wiki: Wiki) -> tuple[str, ...]:
     titles = wiki.catalog.articles.title
-    linking = np.bincount(wiki.graph.edge_targets(), minlength=len(titles))[articles]
+    linking = wiki.graph.in_degree(articles)
     return tuple(titles[articles[np.argsort(linking, kind="stable")[:MOST_LISTED]]])
 
 

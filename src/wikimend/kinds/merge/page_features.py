@@ -7,7 +7,6 @@ from typing import Self
 import numpy as np
 
 from wikimend.columnar.arrays import ABSENT, Array, pick
-from wikimend.columnar.hashing import mix
 from wikimend.columnar.key_ranges import Pruned, Sorted
 from wikimend.columnar.keyed_table import KeyedTable
 from wikimend.columnar.ranges import offsets
@@ -188,7 +187,7 @@ def _facts(batch: Batch, profiles: Profiles, counts: PageTerms, own_passages: Ar
         passages=counts.passages.sizes,
         own_passages=own_passages,
         passage_sum=np.diff(offsets(counts.passages.term)[counts.passages.first]),
-        pages_linking=wiki.graph.in_links.total(mix(article))[1],
+        pages_linking=wiki.graph.in_degree(article),
         article_type=profiles.article_type,
         infobox_pages=wiki.vocabularies.tags.frequency(profiles.article_type) * counts.has_infobox,
         is_disambiguation=wiki.catalog.is_disambiguation(batch),

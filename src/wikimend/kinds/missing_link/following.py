@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from wikimend.columnar.arrays import ABSENT, pick
+from wikimend.columnar.arrays import ABSENT, Array, pick
+from wikimend.columnar.blocks import rows_where
 from wikimend.columnar.search import find
 from wikimend.columnar.sorting import distinct
 from wikimend.columnar.table import Bundle
@@ -51,10 +52,14 @@ def follow(
 def list_new_names(then: Wiki, now: Wiki, change_effects: ChangeEffects) -> AnchorDictionary:
     """Only the senses that come from a new title keep their `title`."""
     senses = now.anchors.senses
-    is_titled = change_effects.titles.has(pick(now.catalog.titles.key, senses.title))
-    rows = np.flatnonzero(is_titled | (find(then.anchors.senses.phrase, senses.phrase) == ABSENT))
+
+    def is_titled(rows: Array) -> Array:
+        return change_effects.titles.has(pick(now.catalog.titles.key, senses.title[rows]))
+
+    known = then.anchors.senses.phrase
+    rows = rows_where(lambda at: is_titled(at) | (find(known, senses.phrase[at]) == ABSENT), len(senses))
     no_uses = OutOfFoldCounts.of(*np.zeros((3, 0), np.uint64))
-    new = senses.view(rows, title=np.where(is_titled, senses.title, ABSENT)[rows])
+    new = senses.view(rows, title=np.where(is_titled(rows), senses.title[rows], ABSENT))
     return dictionary_of(new, no_uses, now.anchors.stems)
 
 

@@ -6,7 +6,6 @@ from functools import cache, partial
 import numpy as np
 
 from wikimend.columnar.arrays import ABSENT
-from wikimend.columnar.hashing import mix
 from wikimend.index.anchors import AnchorOrigin, sense_keys
 from wikimend.index.batch import Batch
 from wikimend.index.shards import Shard
@@ -31,7 +30,7 @@ def explain_links(
     phrase = wiki.anchors.senses.phrase[chosen.sense]  # the words, or their stems
     mentioning = PhraseCounts(*phrases.total(phrase)).anywhere.astype(int)
     in_prose, anywhere = wiki.anchors.uses.total(sense_keys(phrase, chosen.target)).astype(int)
-    in_links = wiki.graph.in_links.total(mix(chosen.target))[1]
+    in_links = wiki.graph.in_degree(chosen.target)
     links_back = wiki.graph.has_link(chosen.target, wiki.catalog.rows_of(batch)[chosen.page])
     page_links = np.bincount(batch.links.page[batch.links.in_prose], minlength=len(batch.pages))[chosen.page]
     columns = (

@@ -11,6 +11,7 @@ from typing import Self
 import numpy as np
 
 from wikimend.columnar.arrays import ABSENT, Array
+from wikimend.columnar.blocks import highest_of_lowest
 from wikimend.columnar.hashing import combine
 from wikimend.columnar.search import among, find
 from wikimend.columnar.table import Table
@@ -80,7 +81,8 @@ def sample_links(batch: Batch, found: Candidates) -> LinkSample:
 
 
 def gather_links(parts: Iterable[LinkSample]) -> LinkSample:
-    return LinkSample.concat(parts).lowest()
+    highest = highest_of_lowest((part.key for part in parts), MOST_EXAMPLES // 2)
+    return LinkSample.concat(part.take(part.key <= highest) for part in parts).lowest()
 
 
 def _link_keys(batch: Batch, links: Candidates) -> Array:

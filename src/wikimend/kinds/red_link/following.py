@@ -4,8 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from wikimend.columnar.arrays import ABSENT, Array
+from wikimend.columnar.arrays import ABSENT, Array, pick
 from wikimend.columnar.bits import first_of_pair, second_of_pair
+from wikimend.columnar.blocks import rows_where
 from wikimend.columnar.hashing import hash_strings
 from wikimend.columnar.search import among, find
 from wikimend.columnar.sorting import distinct
@@ -50,7 +51,9 @@ def follow(
 
 
 def list_new_uses(then: Names, now: Names) -> Postings:
-    return now.uses.take(find(then.uses.key, now.uses.key) == ABSENT)
+    return now.uses.view(
+        rows_where(lambda rows: find(then.uses.key, now.uses.key[rows]) == ABSENT, len(now.uses))
+    )
 
 
 def find_affected(
@@ -74,7 +77,8 @@ def find_affected(
 def _may_have_new_answer(titles: Array, new_uses: Postings, wiki: Wiki, effects: ChangeEffects) -> Array:
     """Only the few new titles are searched, and not the whole wiki's."""
     known, asked = wiki.catalog.titles, sorted(set(titles))
-    rows = np.flatnonzero(effects.titles.has(known.key) & (known.article != ABSENT))
+    rows = find(known.key, effects.titles.key)
+    rows = rows[pick(known.article, rows, ABSENT) != ABSENT]
     if not asked or not len(rows) + len(new_uses):
         return np.zeros(len(titles), bool)
     red = Spellings(asked)

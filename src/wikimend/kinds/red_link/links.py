@@ -57,7 +57,7 @@ def find_red_links(shard: Shard, batch: Batch, wiki: Wiki) -> RedLinks:
 def is_partial(batches: Iterable[Batch], wiki: Wiki) -> bool:
     """Whether this is a few pages out of a large wiki. What they link to may well exist there."""
     ids = wiki.catalog.articles.id
-    is_red = np.concatenate([wiki.catalog.targets(batch.links) == ABSENT for batch in batches])
-    red, links = int(is_red.sum()), len(is_red)
+    counts = [(np.count_nonzero(wiki.catalog.targets(b.links) == ABSENT), len(b.links)) for b in batches]
+    red, links = np.array(counts).sum(axis=0)
     has_sparse_ids = len(ids) < SPARSEST_IDS * ids.max(initial=0) and 2 * red > links > len(ids)
     return bool(has_sparse_ids or (red > MOST_RED_SHARE * links and red > MOST_RED_EACH * len(ids)))

@@ -1,10 +1,13 @@
 """Learns from a wiki's titles: a redirect has an answer, and an article's own title has none."""
 
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 
 from wikimend.columnar.arrays import ABSENT, Array
+from wikimend.columnar.blocks import rows_where
+from wikimend.columnar.search import find
 from wikimend.index.wiki import Wiki
 from wikimend.kinds.red_link.candidates import LEAST_LIKENESS, find_candidates
 from wikimend.kinds.red_link.names import Names, Use
@@ -45,10 +48,12 @@ _OPTIONS = {
 def examples_of(names: Names, wiki: Wiki, most: int = MOST_QUERIES) -> Examples | None:
     """Only titles that are linked, as red ones are. They are in the order of a hash, so any are a sample."""
     titles = wiki.catalog.titles
-    is_linked = (names.sources.counts(titles.key) > 0) & (titles.article != ABSENT)
-    redirects, articles = (
-        np.flatnonzero(is_linked & (titles.is_redirect == flag))[:most] for flag in (True, False)
-    )
+
+    def is_linked(are_redirects: bool, rows: Array) -> Array:
+        is_eligible = (titles.article[rows] != ABSENT) & (titles.is_redirect[rows] == are_redirects)
+        return is_eligible & (find(names.sources.key, titles.key[rows]) != ABSENT)
+
+    redirects, articles = (rows_where(partial(is_linked, flag), len(titles))[:most] for flag in (True, False))
     asked = titles.take(np.concatenate([redirects, articles]))
     if not len(asked) or (found := find_candidates(asked.title.tolist(), names, wiki)) is None:
         return None

@@ -8,7 +8,9 @@ from typing import Self
 
 import numpy as np
 
-from wikimend.columnar.arrays import ABSENT, Array, run_starts
+from wikimend.columnar.arrays import ABSENT, Array, in_chunks, run_starts
+from wikimend.columnar.blocks import counts_of, row_blocks
+from wikimend.columnar.external_sort import by_key
 from wikimend.columnar.groups import Groups, top_of_each
 from wikimend.columnar.hashing import combine, hash_strings
 from wikimend.columnar.key_ranges import Pruned
@@ -120,7 +122,9 @@ def index_names(parts: Iterable[ShardNames], batches: Iterable[Batch], wiki: Wik
     targets = Spellings(wiki.catalog.articles.title[titles.article[rows[redirects]]].tolist())
     pairs = NamePairs(spelt, redirects, targets, np.arange(len(redirects)))
     return NameIndexes(
-        titles=TitleIndex.of(spelt, rows, int(np.count_nonzero(titles.article != ABSENT))),
+        titles=TitleIndex.of(
+            spelt, rows, sum(int(np.count_nonzero(own != ABSENT)) for own in in_chunks(titles.article))
+        ),
         differences=Postings.of(
             np.append(pairs.letters.keys(), pairs.words.keys()), np.tile(rows[redirects], 2)
         ),
@@ -131,11 +135,12 @@ def index_names(parts: Iterable[ShardNames], batches: Iterable[Batch], wiki: Wik
 
 def gather_names(indexes: NameIndexes, batches: Iterable[Batch], wiki: Wiki) -> Names:
     titles, articles, linked = wiki.catalog.titles, len(wiki.catalog.articles), indexes.sources.key
-    red = np.count_nonzero(find(titles.key, linked[run_starts(linked)]) == ABSENT)
-    redirected = titles.article[titles.is_redirect & (titles.article != ABSENT)]
+    firsts = (linked[rows[find(linked, linked[rows]) == rows]] for rows in row_blocks(len(linked)))
+    red = sum(np.count_nonzero(find(titles.key, keys) == ABSENT) for keys in firsts)
+    redirected = (own.article[own.is_redirect & (own.article != ABSENT)] for own in titles.in_chunks())
     return Names(
         **{field.name: getattr(indexes, field.name) for field in fields(indexes)},
-        redirects=np.bincount(redirected, minlength=articles),
+        redirects=counts_of(redirected, articles),
         topics=_topics(wiki.profiles.words),
         red_per_article=np.array([(red + 1) / (articles + 1)]),
         is_partial=np.array([is_partial(batches, wiki)]),
@@ -143,6 +148,10 @@ def gather_names(indexes: NameIndexes, batches: Iterable[Batch], wiki: Wiki) -> 
 
 
 def _topics(vectors: Vectors) -> Postings:
-    heavy = np.flatnonzero(vectors.weight >= LEAST_WEIGHT)
-    heavy = heavy[top_of_each(vectors.column[heavy], vectors.weight[heavy], MOST_TOPICS)]
-    return Postings.of(vectors.column[heavy], np.searchsorted(vectors.first, heavy, "right") - 1)
+    def heaviest(column: Array, weight: Array, entry: Array) -> Postings:
+        kept = top_of_each(column, weight, MOST_TOPICS)
+        return Postings.of(column[kept], vectors.first.searchsorted(entry[kept], "right") - 1)
+
+    blocks = (at[vectors.weight[at] >= LEAST_WEIGHT] for at in row_blocks(len(vectors.weight)))
+    pieces = by_key((vectors.column[at], vectors.weight[at], at.astype(vectors.first.dtype)) for at in blocks)
+    return Postings.pooled(heaviest(*piece) for piece in pieces)

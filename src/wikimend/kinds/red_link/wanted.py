@@ -7,7 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from wikimend.columnar.arrays import Array
+from wikimend.columnar.groups import Groups
 from wikimend.columnar.hashing import combine, hash_strings
+from wikimend.columnar.keyed_table import KeySums
 from wikimend.columnar.table import Table, strings
 from wikimend.index.batch import Batch
 from wikimend.kinds.findings import Findings
@@ -43,14 +45,18 @@ def find_wanted(batch: Batch, red: RedLinks, found: Findings, names: Names) -> W
 
 def most_wanted(parts: Iterable[WantedLinks]) -> WantedPages:
     """A page counts once for a name, however it spells it."""
-    names = [part.name[np.unique(combine(part.name, part.page), return_index=True)[1]] for part in parts]
-    keys, pages = np.unique(np.concatenate(names), return_counts=True)
-    best = np.argsort(-pages, kind="stable")[:MOST_WANTED]
+    names = (part.name[Groups(combine(part.name, part.page)).first] for part in parts)
+    counted = KeySums.tally(names)
+    best = _commonest(KeySums.concat(map(_commonest, counted.in_chunks())))
     spellings: dict[int, Counter[str]] = defaultdict(Counter)
     for part in parts:
-        own = part.take(np.isin(part.name, keys[best]))
+        own = part.take(np.isin(part.name, best.key))
         for name, title in zip(own.name.tolist(), own.title, strict=True):
             spellings[name][title] += 1
-    uses = (spellings[key] for key in keys[best].tolist())
+    uses = (spellings[key] for key in best.key.tolist())
     titles = [sorted(sorted(each), key=each.__getitem__, reverse=True) for each in uses]
-    return WantedPages(strings(["\n".join(each) for each in titles]), pages[best])
+    return WantedPages(strings(["\n".join(each) for each in titles]), best.sums[:, 0].astype(np.int64))
+
+
+def _commonest(counts: KeySums) -> KeySums:
+    return counts.take(np.argsort(-counts.sums[:, 0], kind="stable")[:MOST_WANTED])

@@ -38,5 +38,5 @@ def learn(build: Build, index: Index, settings: Settings) -> SeeAlsoDetector:
     return SeeAlsoDetector(
         wiki,
         build.run(_LABEL, learn_lists, lists, wiki.profiles),
-        build.run(_LABEL, similarity.gather_related, related),
+        build.reduce(_LABEL, similarity.gather_related, [related]),
     )

@@ -8,7 +8,8 @@ import numpy as np
 
 from wikimend.columnar.arrays import ABSENT, Array
 from wikimend.columnar.groups import top_of_each
-from wikimend.columnar.search import among, lookup
+from wikimend.columnar.ranges import expand
+from wikimend.columnar.search import among, find, lookup, search
 from wikimend.columnar.table import strings
 from wikimend.index.batch import Batch
 from wikimend.index.shards import Shard
@@ -40,8 +41,10 @@ def suggest_items(
     lines, catalog = Lines.of(batch), wiki.catalog
     section = _list_of_each_page(batch, lines, lists)
     has_list = np.flatnonzero((section != ABSENT) & ~KIND.rules.closed_pages(batch, catalog))
-    page = lookup(catalog.rows_of(batch)[has_list], has_list, related.page, ABSENT)
-    related, page = related.take(page != ABSENT), page[page != ABSENT]
+    articles = catalog.rows_of(batch)[has_list]
+    related = related.view(expand(search(related.page, articles), search(related.page, articles + 1))[1])
+    related = related.by_orphan()
+    page = lookup(articles, has_list, related.page)
     titles = catalog.articles.view(related.orphan).title
     rows = np.flatnonzero(
         ~catalog.is_linked(batch, page, related.orphan, phrase_keys(list(titles), wiki.site))
@@ -76,7 +79,7 @@ def _list_of_each_page(batch: Batch, lines: Lines, lists: SeeAlsoLists) -> Array
     sections = batch.sections
     listed = np.unique(lines.section[lines.link != ABSENT])
     listed = listed[among(sections.key[listed], lists.headings) & (sections.level[listed] > 0)]
-    listed = listed[~among(batch.pages.key[sections.page[listed]], lists.copied)]
+    listed = listed[find(lists.copied, batch.pages.key[sections.page[listed]]) == ABSENT]
     pages, first = np.unique(sections.page[listed], return_index=True)
     return lookup(pages, listed[first], np.arange(len(batch.pages)), ABSENT)
 

@@ -6,9 +6,11 @@ from typing import Self
 
 import numpy as np
 
-from wikimend.columnar.arrays import ABSENT, Array, pick, run_starts
+from wikimend.columnar.arrays import ABSENT, Array, in_chunks, pick, run_starts
+from wikimend.columnar.blocks import distinct_of
 from wikimend.columnar.groups import Groups
 from wikimend.columnar.hashing import combine
+from wikimend.columnar.keyed_table import KeySums
 from wikimend.columnar.search import among
 from wikimend.columnar.table import Bundle, Table
 from wikimend.index.batch import Batch
@@ -23,6 +25,7 @@ LEAST_BARE = 0.3  # of the linked items; the rest may have a description
 MOST_NUMBERED = 0.2  # of the linked items. Years and amounts beside the links make it a list of facts
 MOST_AFTER = 0.2  # of a page's running text
 MOST_OF_A_TYPE = 0.5  # of the pages with that heading, unless the wiki itself is mostly of that type
+SHARE_UNIT = 2**20  # shares are summed as whole numbers, which is exact in any order
 MOST_SHARED = 0.1  # of a heading's pages, that also have the wiki's commonest such heading
 
 
@@ -64,11 +67,15 @@ class Lists(Table):
     numbered: Array
     text_after: Array  # a share of the page
 
+    def copy_keys(self) -> Array:
+        """The same for a list that is copied to a series of pages."""
+        return combine(self.heading, np.where(self.linked > 0, self.content, self.page))
+
 
 @dataclass(frozen=True)
 class SeeAlsoLists(Bundle):
     headings: Array  # keys
-    copied: Array  # keys of the pages whose list is the same on a whole series, and so is not their own
+    copied: Array  # sorted keys of the pages whose list is the same on a whole series, and so not their own
 
 
 def observe_lists(batch: Batch, profiles: Profiles) -> Lists:
@@ -98,40 +105,74 @@ def observe_lists(batch: Batch, profiles: Profiles) -> Lists:
 
 
 def learn_lists(observed: Iterable[Lists], profiles: Profiles) -> SeeAlsoLists:
-    """Such a list closes articles of any type, and holds a few links with no figures beside them."""
-    every = Lists.concat(observed)
-    every = every.take(np.lexsort((every.text_after, every.page)))  # a fixed order, however sharded
-    # A list that is copied to a series of pages counts once.
-    copies = Groups(combine(every.heading, np.where(every.linked > 0, every.content, every.page)))
-    lists = every.take(copies.first)
-    headings = Groups(lists.heading)
-    lines, linked, uses = map(headings.sum, (lists.lines, lists.linked, lists.linked > 0))
-    passes = (
+    once = Lists.pooled(map(_first_copies, Lists.in_key_ranges(observed, Lists.copy_keys)))
+    headings = KeySums.merge(map(_sums_by_heading, once.in_chunks()))
+    keys = headings.keys_where(_may_be_see_also)
+    lists, uses = headings.at(keys)[:2]
+    is_general = ~among(keys, _headings_of_a_type(once, KeySums.of(keys, lists), profiles))
+    keys = _synonyms(keys[is_general][np.argsort(-uses[is_general], kind="stable")], observed)
+    pieces = Lists.in_key_ranges((own.take(among(own.heading, keys)) for own in observed), Lists.copy_keys)
+    return SeeAlsoLists(keys, distinct_of(map(_pages_of_series, pieces)))
+
+
+def _first_copies(lists: Lists) -> Lists:
+    lists = lists.take(np.lexsort((lists.text_after, lists.page)))  # a fixed order, however sharded
+    return lists.take(Groups(lists.copy_keys()).first)
+
+
+def _pages_of_series(lists: Lists) -> Array:
+    copies = Groups(lists.copy_keys())
+    return lists.page[copies.sizes[copies.of_row] >= SERIES]
+
+
+def _sums_by_heading(own: Lists) -> KeySums:
+    columns = (
+        own.linked > 0,
+        own.lines,
+        own.linked,
+        own.bare,
+        own.numbered,
+        np.rint(own.text_after * SHARE_UNIT),
+    )
+    return KeySums.of(own.heading, np.ones(len(own)), *columns)
+
+
+def _may_be_see_also(*sums: Array) -> Array:
+    """Such a list closes an article, and holds a few links with no figures beside them."""
+    lists, uses, lines, linked, bare, numbered, text_after = sums
+    return (
         (uses >= FEWEST_LISTS)
         & (linked <= LONGEST_LIST * uses)
         & (linked >= LEAST_LINKED * lines)
-        & (headings.sum(lists.bare) >= LEAST_BARE * linked)
-        & (headings.sum(lists.numbered) <= MOST_NUMBERED * linked)
-        & (headings.sum(lists.text_after) <= MOST_AFTER * headings.sizes)
-        & ~_belongs_to_a_type(lists, headings, profiles)
-    )
-    keys = _synonyms(headings.keys[passes][np.argsort(-uses[passes], kind="stable")], every)
-    return SeeAlsoLists(
-        keys, every.page[among(every.heading, keys) & (copies.sizes[copies.of_row] >= SERIES)]
+        & (bare >= LEAST_BARE * linked)
+        & (numbered <= MOST_NUMBERED * linked)
+        & (text_after <= MOST_AFTER * SHARE_UNIT * lists)
     )
 
 
-def _belongs_to_a_type(lists: Lists, headings: Groups, profiles: Profiles) -> Array:
-    """As "Members" does to bands."""
-    own, types = Groups(combine(lists.heading, lists.article_type)), Groups(profiles.article_type)
-    share = own.sizes[own.of_row] / headings.sizes[headings.of_row]
-    usual = types.sizes[np.searchsorted(types.keys, lists.article_type)] / max(len(profiles.article_type), 1)
-    return headings.max((lists.article_type != 0) & (share > np.maximum(MOST_OF_A_TYPE, 2 * usual)))
+def _headings_of_a_type(lists: Lists, headings: KeySums, profiles: Profiles) -> Array:
+    """Those that belong to one type of article, as "Members" does to bands."""
+    pairs = KeySums.tally(combine(own.heading, own.article_type) for own in lists.in_chunks())
+    types = KeySums.tally(in_chunks(profiles.article_type))
+
+    def typed(own: Lists) -> Array:
+        own = own.take(among(own.heading, headings.key) & (own.article_type != 0))
+        share = pairs.at(combine(own.heading, own.article_type))[0] / headings.at(own.heading)[0]
+        usual = types.at(own.article_type)[0] / max(len(profiles.article_type), 1)
+        return own.heading[share > np.maximum(MOST_OF_A_TYPE, 2 * usual)]
+
+    return distinct_of(map(typed, lists.in_chunks()))
 
 
-def _synonyms(keys: Array, lists: Lists) -> Array:
+def _synonyms(keys: Array, observed: Iterable[Lists]) -> Array:
     """The first heading, and those that stand in its place. One beside it means something else."""
-    lists = lists.take(among(lists.heading, keys))
-    headings, is_usual = Groups(lists.heading), among(lists.heading, keys[:1])
-    beside = headings.sum(among(lists.page, lists.page[is_usual]) & ~is_usual)
-    return headings.keys[beside <= MOST_SHARED * headings.sizes]
+
+    def counted(lists: Lists) -> KeySums:
+        lists = lists.take(among(lists.heading, keys))
+        is_usual = among(lists.heading, keys[:1])
+        is_beside = among(lists.page, lists.page[is_usual]) & ~is_usual
+        return KeySums.of(lists.heading, np.ones(len(lists)), is_beside)
+
+    return KeySums.merge(map(counted, observed)).keys_where(
+        lambda lists, beside: beside <= MOST_SHARED * lists
+    )

@@ -3,14 +3,16 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import chain
+from typing import Self
 
 import numpy as np
 
-from wikimend.columnar.arrays import Array
+from wikimend.columnar.arrays import ABSENT, Array, in_chunks
 from wikimend.columnar.groups import Groups, top_of_each
 from wikimend.columnar.hashing import combine
+from wikimend.columnar.keyed_table import KeyedTable
 from wikimend.columnar.ranges import expand
-from wikimend.columnar.search import among
+from wikimend.columnar.search import find
 from wikimend.columnar.sorting import distinct
 from wikimend.columnar.table import Table
 from wikimend.index.anchors import Mentions
@@ -40,16 +42,25 @@ class ArticleSet(Table):
 
 
 @dataclass(frozen=True)
-class RelatedPages(Table):
-    """Articles' rows. An orphan's likeliest page comes first."""
+class RelatedPages(KeyedTable):
+    """Articles' rows."""
 
-    orphan: Array
     page: Array
+    orphan: Array
     score: Array
     words: Array  # cosines
     tags: Array
     titles: Array
     links_back: Array  # the orphan links to the page
+
+    @classmethod
+    def merge(cls, parts: Iterable[Self]) -> Self:
+        whole = cls.concat(parts)
+        return whole.take(np.lexsort((whole.orphan, whole.page)))
+
+    def by_orphan(self) -> Self:
+        """An orphan's likeliest page comes first."""
+        return self.take(np.lexsort((self.page, -self.score, self.orphan)))
 
 
 def mentioned_articles(batch: Batch, mentions: Mentions, wiki: Wiki) -> ArticleSet:
@@ -63,12 +74,14 @@ def mentioned_articles(batch: Batch, mentions: Mentions, wiki: Wiki) -> ArticleS
 
 
 def unmentioned_orphans(mentioned: Iterable[ArticleSet], wiki: Wiki) -> ArticleSet:
-    catalog, orphans = wiki.catalog, wiki.graph.orphans()
+    catalog = wiki.catalog
     is_closed = KIND.rules.closed_targets(catalog)
     for each in mentioned:
         is_closed[each.article] = True
-    orphans = orphans[~is_closed[orphans]]
-    return ArticleSet(orphans[~_is_in_other_language(catalog.articles.view(orphans).title)])
+    orphans = (own[~is_closed[own]] for own in in_chunks(wiki.graph.orphans()))
+    return ArticleSet.pooled(
+        ArticleSet(own[~_is_in_other_language(catalog.articles.title[own])]) for own in orphans
+    )
 
 
 def weigh_terms(batch: Batch, profiles: Profiles, wiki: Wiki) -> TermMatrix:
@@ -90,7 +103,7 @@ def find_related(
 ) -> RelatedPages:
     """For this shard's orphans."""
     articles, profiles = wiki.catalog.rows_of(batch), wiki.profiles
-    own = np.flatnonzero(among(articles, orphans.article))
+    own = np.flatnonzero(find(orphans.article, articles) != ABSENT)
     query, page = index.search(terms.take(own), NEIGHBOURS + 1)
     orphan = articles[own[query]]
     order = np.lexsort((page, orphan))
@@ -98,14 +111,13 @@ def find_related(
     words, tags = (each.cosines(orphan, each, page) for each in (profiles.words, profiles.tags))
     titles, links_back = _title_cosines(orphan, page, wiki), wiki.graph.has_link(orphan, page)
     score = logistic(-3 + 10 * _lead(orphan, words) + 2 * tags + 3 * titles + 0.5 * links_back)
-    found = RelatedPages(orphan, page, score, words, tags, titles, links_back)
+    found = RelatedPages(page, orphan, score, words, tags, titles, links_back)
     found = found.take((score >= LEAST_SCORE) & (words < COPY))
     return found.take(top_of_each(found.orphan, found.score, MOST_RELATED))
 
 
 def gather_related(parts: Iterable[RelatedPages]) -> RelatedPages:
-    found = RelatedPages.concat(parts)
-    return found.take(np.lexsort((found.page, -found.score, found.orphan)))
+    return RelatedPages.merge(parts)
 
 
 def _lead(orphan: Array, cosines: Array) -> Array:

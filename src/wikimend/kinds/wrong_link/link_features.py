@@ -10,7 +10,7 @@ import numpy as np
 from wikimend.columnar.arrays import ABSENT, Array, pick
 from wikimend.columnar.bits import second_of_pair
 from wikimend.columnar.groups import Groups
-from wikimend.columnar.hashing import combine, mix
+from wikimend.columnar.hashing import combine
 from wikimend.columnar.ranges import expand
 from wikimend.columnar.search import among, find
 from wikimend.kinds.wrong_link.cues import neighbours
@@ -54,7 +54,7 @@ def _shared_links(inputs: FeatureInputs) -> dict[str, Array]:
     at, edge = expand(first, np.minimum(graph.first_edges(article + 1), first + MOST_OUT_LINKS))
     other = second_of_pair(graph.edges[edge])
     shared = among(combine(page[at], other), np.delete(combine(links.page, inputs.targets), inputs.uses.link))
-    weight = 1 / np.sqrt(1 + graph.in_links.total(mix(other[shared]))[1])
+    weight = 1 / np.sqrt(1 + graph.in_degree(other[shared]))
     share = np.bincount(at[shared], minlength=size) / (np.bincount(at, minlength=size) + 2)
     return {
         "shared_links": np.bincount(at[shared], weight, size)[pairs.of_row],
@@ -77,7 +77,7 @@ def _types_within(inputs: FeatureInputs, scope: str, place: Array) -> dict[str, 
     total = others(0 * rows, 0 * link) + 2
     return {
         f"{scope}_{level}": others(types[inputs.targets[rows]], types[inputs.article]) / total
-        for level, types in inputs.statistics.article_types.columns().items()
+        for level, types in inputs.statistics.article_types.by_level().items()
     }
 
 
@@ -132,7 +132,7 @@ class _Neighbours:
             f"{prefix}_{level}": self.share(
                 (other != sense) & (types[other] == types[sense]) & (types[sense] != 0)
             )
-            for level, types in self._inputs.statistics.article_types.columns().items()
+            for level, types in self._inputs.statistics.article_types.by_level().items()
         }
 
     def similarity(self, vectors: Vectors, only: Array | None = None) -> Array:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from wikimend.columnar.arrays import ABSENT, Array
+from wikimend.columnar.blocks import highest_of_lowest
 from wikimend.columnar.hashing import combine, hash_uniform
 from wikimend.columnar.search import find
 from wikimend.columnar.sorting import distinct
@@ -108,8 +109,8 @@ def draw_examples(batch: Batch, uses: NameUses, options: SenseOptions) -> SenseT
 
 
 def gather_examples(parts: Iterable[SenseTrainingSet]) -> SenseTrainingSet:
-    keys = distinct(np.concatenate([part.labels.key for part in parts]))
-    kept = [part.take(part.labels.key <= keys[:MOST_USES].max(initial=0)) for part in parts]
+    highest = highest_of_lowest((distinct(part.labels.key) for part in parts), MOST_USES)
+    kept = [part.take(part.labels.key <= highest) for part in parts]
     training_set = SenseTrainingSet(
         OptionLabels.concat(p.labels for p in kept), Features.concat(p.features for p in kept)
     )

@@ -1,18 +1,20 @@
 """The names that several articles share: titles equal but for a qualifier, and disambiguation entries."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 
-from wikimend.columnar.arrays import ABSENT, Array, in_chunks, pick, run_starts
-from wikimend.columnar.external_sort import in_order
+from wikimend.columnar.arrays import ABSENT, Array, in_chunks, pick
+from wikimend.columnar.blocks import distinct_of, in_blocks, row_blocks
+from wikimend.columnar.external_sort import by_key, in_order
 from wikimend.columnar.groups import Groups, top_of_each
-from wikimend.columnar.hashing import combine, hash_strings, mix
+from wikimend.columnar.hashing import combine
 from wikimend.columnar.keyed_table import KeyedTable
 from wikimend.columnar.ranges import expand
-from wikimend.columnar.search import among, find
-from wikimend.columnar.table import Bundle, Table, strings
+from wikimend.columnar.search import find
+from wikimend.columnar.table import Bundle, strings
 from wikimend.index.anchors import sense_keys
 from wikimend.index.batch import Batch
 from wikimend.index.shards import Shard
@@ -27,7 +29,7 @@ MOST_SENSES = 32  # of one name; bounds the cost of a link
 
 
 @dataclass(frozen=True)
-class NameSenses(Table):
+class NameSenses(KeyedTable):
     """A row for each name and article that it may mean."""
 
     name: Array
@@ -128,31 +130,49 @@ def name_titles(batches: Iterable[Batch], wiki: Wiki) -> TitleNames:
 
 
 def gather_namesakes(parts: Iterable[NameSenses], named: TitleNames, wiki: Wiki) -> Namesakes:
-    catalog, listed = wiki.catalog, NameSenses.concat(parts)
-    ordered = in_order([*in_chunks(named.name), listed.name])
-    rows = np.flatnonzero(among(named.name, ordered[~run_starts(ordered)]))  # few names come twice
-    by_title = NameSenses(
-        name=named.name[rows],
-        article=catalog.titles.article[rows],
-        title=rows,
-        fragment=strings([""] * len(rows)),
-        is_namesake=np.ones(len(rows), bool),
-        is_primary=~named.is_qualified[rows],
-    )
-    listed = listed.take(np.lexsort((hash_strings(listed.fragment), listed.title)))  # in any shards' order
-    senses = _shared(NameSenses.concat([by_title, listed]), wiki)
-    names = Groups(senses.name)
+    catalog, entries = wiki.catalog, NameSenses.pooled(parts)
+    senses = NameSenses.pooled(_shared(own, wiki) for own in _by_name(entries, named, wiki))
+
+    def crowded(rows: Array) -> Array:
+        last = senses.name.take(rows + MOST_SENSES - 1, mode="clip")
+        return senses.name[rows[(senses.name[rows] == last) & (rows + MOST_SENSES <= len(senses))]]
+
+    def unwritten(rows: Array) -> Array:
+        names = entries.name[rows[entries.article[rows] == ABSENT]]
+        return names[find(senses.name, names) != ABSENT]
+
     return Namesakes(
         senses=senses,
-        keys=np.sort(combine(senses.name, senses.article)),
-        articles=np.unique(senses.article),
+        keys=in_order(combine(own.name, own.article) for own in senses.in_chunks()),
+        articles=distinct_of(in_chunks(senses.article)),
         titles=named,
-        name=named.name[find(catalog.titles.key, catalog.articles.key)],
-        incomplete=np.union1d(
-            np.intersect1d(listed.name[listed.article == ABSENT], names.keys),
-            names.keys[names.sizes == MOST_SENSES],
+        name=in_blocks(
+            lambda rows: named.name[find(named.key, catalog.articles.key[rows])], len(catalog.articles)
+        ),
+        incomplete=distinct_of(
+            chain(map(crowded, row_blocks(len(senses))), map(unwritten, row_blocks(len(entries))))
         ),
     )
+
+
+def _by_name(entries: NameSenses, named: TitleNames, wiki: Wiki) -> Iterator[NameSenses]:
+    """For each range of names, what titles give and then the entries, whatever the shards' order was."""
+    rows_of_titles = ((named.name[rows], rows) for rows in row_blocks(len(named)))
+    rows_of_entries = ((entries.name[rows], ~rows) for rows in row_blocks(len(entries)))
+    for names, rows in by_key(chain(rows_of_titles, rows_of_entries)):
+        alike, listed = Groups(names), entries.view(~rows[rows < 0])
+        titles = rows[(rows >= 0) & (alike.sizes[alike.of_row] > 1)]  # few names come twice
+        by_title = NameSenses(
+            name=named.name[titles],
+            article=wiki.catalog.titles.article[titles],
+            title=titles,
+            fragment=strings([""] * len(titles)),
+            is_namesake=np.ones(len(titles), bool),
+            is_primary=~named.is_qualified[titles],
+        )
+        yield NameSenses.concat(
+            [by_title, listed.take(np.lexsort((listed.hashes("fragment"), listed.title)))]
+        )
 
 
 def _shared(senses: NameSenses, wiki: Wiki) -> NameSenses:
@@ -166,5 +186,5 @@ def _shared(senses: NameSenses, wiki: Wiki) -> NameSenses:
     names = Groups(senses.name)
     is_article = ~KIND.rules.closed_targets(wiki.catalog)[senses.article]
     senses = senses.take((names.sizes[names.of_row] > 1) & is_article)
-    score = np.where(senses.is_primary, np.inf, wiki.graph.in_links.total(mix(senses.article))[1])
+    score = np.where(senses.is_primary, np.inf, wiki.graph.in_degree(senses.article))
     return senses.take(top_of_each(senses.name, score, MOST_SENSES))

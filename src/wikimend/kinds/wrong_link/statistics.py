@@ -46,7 +46,7 @@ class SenseStatisticsFiles:
         wiki, batches = index.wiki, index.pages.batches
         tag_scores = build.run("Sorting articles", weigh_tags, wiki)
         own = _types(build, index.pages, wiki, tag_scores)
-        article_types = build.run("Sorting articles", gather_types, batches, own)
+        article_types = build.reduce("Sorting articles", gather_types, [own])
         counted = build.map(
             "Studying senses", count_link_cues, [batches, own], wiki, namesakes, article_types
         )

@@ -8,7 +8,7 @@ import numpy as np
 from wikimend.columnar.arrays import ABSENT, Array
 from wikimend.columnar.hashing import combine
 from wikimend.columnar.ranges import expand
-from wikimend.columnar.search import among
+from wikimend.columnar.search import find
 from wikimend.columnar.table import Table
 from wikimend.index.batch import Batch
 from wikimend.index.wiki import Wiki
@@ -25,7 +25,7 @@ class EntryWords(Table):
         """For each name, how many of the terms beside it only its red entries have."""
         keys = combine(names[at], term)
         once = np.unique(combine(term, at), return_index=True)[1]
-        return np.bincount(at[once], among(keys[once], self.key), len(names))
+        return np.bincount(at[once], find(self.key, keys[once]) != ABSENT, len(names))
 
 
 def read_entries(batch: Batch, wiki: Wiki) -> EntryWords:
@@ -39,6 +39,7 @@ def read_entries(batch: Batch, wiki: Wiki) -> EntryWords:
 
 
 def keep_red(parts: Iterable[EntryWords]) -> EntryWords:
-    words = EntryWords.concat(parts)
-    keys = np.setdiff1d(words.key[words.is_red], words.key[~words.is_red])
-    return EntryWords(keys, np.ones(len(keys), bool))
+    """In key order."""
+    pieces = EntryWords.in_key_ranges(parts, lambda words: words.key)
+    keys = (np.setdiff1d(words.key[words.is_red], words.key[~words.is_red]) for words in pieces)
+    return EntryWords.pooled(EntryWords(own, np.ones(len(own), bool)) for own in keys)

@@ -9,7 +9,6 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from wikimend.columnar.arrays import ABSENT, Array
-from wikimend.columnar.hashing import mix
 from wikimend.index.anchors import sense_keys
 from wikimend.runs.run import Run
 from wikimend.site import Site
@@ -73,7 +72,7 @@ class ArticleReader:
             title=articles.title[row],
             url=page_url(self._site, articles.title[row]),
             lead=self._wiki.leads.plain(row, self._site),
-            pages_linking=int(self._wiki.graph.in_links.total(mix(np.array([row])))[1, 0]),
+            pages_linking=int(self._wiki.graph.in_degree(np.array([row]))[0]),
             is_disambiguation=bool(articles.is_disambiguation[row]),
         )
 

@@ -10,7 +10,6 @@ from scipy import sparse
 
 from wikimend.columnar.arrays import Array
 from wikimend.columnar.bits import first_of_pair, pair_keys, second_of_pair
-from wikimend.columnar.hashing import mix
 from wikimend.columnar.ranges import expand, offsets
 from wikimend.columnar.search import among
 from wikimend.columnar.table import Bundle
@@ -93,7 +92,7 @@ def encode_pages(
         title=batch.pages.title,
         id=batch.pages.id,
         words=text.words.totals(text.words.weight),
-        pages_linking=wiki.graph.in_links.total(mix(article))[1],
+        pages_linking=wiki.graph.in_degree(article),
         article=article,
         is_disambiguation=wiki.catalog.is_disambiguation(batch),
         paragraphs=counts,
