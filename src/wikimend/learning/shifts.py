@@ -15,10 +15,12 @@ LEAST_HINT = 0.45  # of a mean residual
 
 def shifted(scores: Array, shifts: Array) -> Array:
     """Each moved by so much in log odds. With no shift it stays as it is."""
+    result, rows = scores.astype(np.float64), np.flatnonzero(shifts)
+    scores, shifts = scores[rows], shifts[rows]
     clipped = np.clip(scores, 1 - SUREST, SUREST)
     moved = clipped / (clipped + (1 - clipped) * np.exp(-shifts))
-    moved = np.where(shifts > 0, np.maximum(moved, scores), np.minimum(moved, scores))
-    return np.where(shifts == 0, scores, moved.round(4))
+    result[rows] = np.where(shifts > 0, np.maximum(moved, scores), np.minimum(moved, scores)).round(4)
+    return result
 
 
 def fit_shifts(

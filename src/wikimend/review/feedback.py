@@ -10,6 +10,7 @@ import numpy as np
 from wikimend.columnar.arrays import Array
 from wikimend.columnar.hashing import hash_strings
 from wikimend.columnar.search import find
+from wikimend.columnar.sorting import distinct
 from wikimend.index.tags import category_tag, tag_keys
 from wikimend.kinds.findings import Findings
 from wikimend.learning.random_effects import fit_random_effects
@@ -134,18 +135,20 @@ class FeedbackModel:
     def features(self, rows: Described) -> Array:
         """Numbers for their traits, which hold for as long as this object does."""
         keys = self._reader.keys(rows)
-        distinct, codes = np.unique(keys, return_inverse=True)
-        known = find(self._keys[self._order], distinct)
-        numbers, new = self._order[known], distinct[known < 0]
+        used = distinct(keys.ravel())
+        known = find(self._keys[self._order], used)
+        numbers, new = self._order[known], used[known < 0]
         numbers[known < 0] = len(self._keys) + np.arange(len(new))
         places = np.searchsorted(self._keys[self._order], new)
         self._order = np.insert(self._order, places, numbers[known < 0])
         self._keys = np.concatenate([self._keys, new])
-        return numbers[codes].reshape(keys.shape)
+        return numbers.take(find(used, keys.ravel())).reshape(keys.shape)
 
     def scores(self, features: Array, scores: Array) -> Array:
         """By reviewers' decisions alone."""
-        return shifted(scores, self._fitted()[features].sum(axis=0)) if len(self._examples.number) else scores
+        if not len(self._examples.number):
+            return scores
+        return shifted(scores, sum(map(self._fitted().take, features), np.zeros(len(scores))))
 
     def listed_scores(self, features: Array, scores: Array, cuts: Array) -> Array:
         """With editors' answers too. Those reorder a list, but take nothing off it and bring nothing back."""

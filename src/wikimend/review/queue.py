@@ -11,8 +11,9 @@ import numpy as np
 
 from wikimend.columnar.arrays import Array
 from wikimend.columnar.groups import Groups
-from wikimend.columnar.hashing import hash_of, hash_strings
+from wikimend.columnar.hashing import combine, hash_of, hash_strings
 from wikimend.columnar.search import among
+from wikimend.columnar.sorting import order_of
 from wikimend.errors import InputError
 from wikimend.kinds import KINDS
 from wikimend.kinds.findings import Findings
@@ -87,7 +88,11 @@ class ReviewQueue:
         self._rules.prepare()
         self._feedback, self._lock = FeedbackModel(run), RLock()
         self._features = self._feedback.features(Described.of_findings(found))
-        self._by_id = np.argsort(self._keys["id"], kind="stable")
+        self._keys = {name: found.hashes(name) for name in ("kind", "page", "target")}
+        self._keys |= {"id": hash_strings(found.id), "text": _text_keys(found)}
+        self._by_id = order_of(self._keys["id"])
+        titles = Groups(np.append(self._keys["page"], self._keys["target"]))
+        self._pages = titles.of_row, titles.first  # each row's page, and then each row's target
         self._ranking: tuple[Array, Array] | None = None
         self._paged: dict[str, tuple[Array, Array]] = {}  # the rankings that cursors name
 
@@ -162,14 +167,14 @@ class ReviewQueue:
         return self.items([self._rows[suggestion_id]])[0]
 
     def items(self, rows: Iterable[int]) -> list[Item]:
+        """It scores only these, so that a decision does not wait for a new ranking."""
+        own = np.fromiter(rows, np.int64)
         with self._lock:
-            scores, taught = self._ranked()[0], self._feedback.taught
+            features, taught = self._features[:, own], self._feedback.taught
+            scores = self._feedback.listed_scores(features, self.found.score[own], self._usual_cuts[own])
             return [
-                Item(
-                    taught(self.found, row, float(scores[row]), self._features[:, row]),
-                    self._decisions.get(row),
-                )
-                for row in rows
+                Item(taught(self.found, row, score, traits), self._decisions.get(row))
+                for row, score, traits in zip(own.tolist(), scores.tolist(), features.T, strict=True)
             ]
 
     def rows(self, wanted: Filter) -> Array:
@@ -201,7 +206,7 @@ class ReviewQueue:
             kept &= ~np.isin(self._keys["id"], hash_strings(list(wanted.without)))
         if wanted.text:
             kept &= np.isin(
-                self._text_keys, hash_strings([group(wanted.text) for group in _groupings().values()])
+                self._keys["text"], hash_strings([group(wanted.text) for group in _groupings().values()])
             )
         return order[kept[order]]
 
@@ -267,17 +272,6 @@ class ReviewQueue:
         ]
 
     @cached_property
-    def _pages(self) -> tuple[Array, Array]:
-        """Each row's page and then each row's target as a number, and where each number first stands."""
-        keys = np.concatenate([self._keys["page"], self._keys["target"]])
-        _, first_rows, pages = np.unique(keys, return_index=True, return_inverse=True)
-        return pages, first_rows
-
-    @cached_property
-    def _keys(self) -> dict[str, Array]:
-        return {name: hash_strings(getattr(self.found, name)) for name in ("id", "kind", "page", "target")}
-
-    @cached_property
     def _cap_groups(self) -> Array:
         return cap_groups(self.found)
 
@@ -301,11 +295,6 @@ class ReviewQueue:
     def _usual_cuts(self) -> Array:
         return np.select([self._is(kind) for kind in self.cuts], list(self.cuts.values()))
 
-    @cached_property
-    def _text_keys(self) -> Array:
-        groups, rows = _groupings(), zip(self.found.kind, self.found.text, strict=True)
-        return hash_strings([groups[kind](text) for kind, text in rows])
-
     def _is(self, kind: str) -> Array:
         return self._keys["kind"] == hash_of(kind)
 
@@ -326,6 +315,15 @@ class ReviewQueue:
 
 def _status(decision: Decision | None) -> str:
     return OPEN if decision is None or decision.state == State.REOPENED else decision.state.value
+
+
+def _text_keys(found: Findings) -> Array:
+    """Equal for texts that their kind groups together."""
+    alike, groups = Groups(combine(found.hashes("kind"), found.hashes("text"))), _groupings()
+    own = found.view(alike.first)
+    return hash_strings([groups[kind](text) for kind, text in zip(own.kind, own.text, strict=True)])[
+        alike.of_row
+    ]
 
 
 def _groupings() -> dict[str, Callable[[str], str]]:
