@@ -8,7 +8,7 @@ import pytest
 from wikimend.columnar.arrays import Array
 from wikimend.columnar.dictionary import encoded, for_each_distinct
 from wikimend.columnar.groups import Groups
-from wikimend.columnar.hashing import combine, hash_neighbours, hash_ranges, mix
+from wikimend.columnar.hashing import combine, hash_bigrams, hash_ranges, mix
 from wikimend.columnar.search import among, find
 from wikimend.columnar.table import Table
 
@@ -62,7 +62,7 @@ def test_few_words_take_a_fraction_of_the_room(tmp_path):
     assert (tmp_path / "ids").stat().st_size < 2.1 * ROWS
 
 
-def test_neighbours_hash_as_ranges_do(hashes):
+def test_bigrams_hash_as_ranges_do(hashes):
     first = np.arange(ROWS - 1)
-    same(hash_neighbours(hashes), hash_ranges(hashes, first, first + 2))
+    same(hash_bigrams(hashes), hash_ranges(hashes, first, first + 2))
     same(mix(hashes[:-1]), hash_ranges(hashes, first, first + 1))

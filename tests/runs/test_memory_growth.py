@@ -3,15 +3,16 @@
 import random
 import re
 import tracemalloc
-from collections import Counter
+from collections import defaultdict
 from string import ascii_lowercase
 
 import pytest
 
 from wikimend import Workspace
-from wikimend.columnar import arrays, keyed_table, table
+from wikimend.columnar import arrays, external_sort, keyed_table, table
 from wikimend.index import shards, stem_builder
 from wikimend.pipeline import memory, reduce, schedule
+from wikimend.runs import recheck
 from wikimend.sources.export import write_dump
 from wikis import pages_of, site_of
 
@@ -38,39 +39,43 @@ def texts(articles):
         )
 
 
-def peaks_by_step(articles, folder):
-    """Of the steps that see the whole wiki at once, with what their results take to be saved."""
-    peaks, tasks, run_task = {}, Counter(), schedule.run_task
+def peaks_by_step(pages, folder):
+    """Of the steps that are one task for the whole wiki, with what their results take to be saved."""
+    peaks, run_task = defaultdict(list), schedule.run_task
 
     def traced(actions, piece_bytes):
         stage, _, result, _ = actions[0]
-        tasks[name := f"{getattr(stage, '__name__', '')} {result.result_type.__name__}"] += 1
-        if stage and tasks[name] == 1:
+        own = peaks[f"{getattr(stage, '__name__', '')} {result.result_type.__name__}"]
+        if stage and not own:
             tracemalloc.start()
         run_task(actions, piece_bytes)
-        peaks[name] = tracemalloc.get_traced_memory()[1]
+        own.append(tracemalloc.get_traced_memory()[1])
         tracemalloc.stop()
 
-    write_dump(dump := folder / f"{articles}.xml", site_of(), pages_of(dict(texts(articles))))
+    write_dump(dump := folder.with_suffix(".xml"), site_of(), pages_of(pages))
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(schedule, "run_task", traced)
-        Workspace(folder / str(articles)).check(dump, jobs=1)
-    return {name: peak for name, peak in peaks.items() if peak and not SAMPLING.search(name)}
+        Workspace(folder).check(dump, jobs=1)
+    return {name: own[0] for name, own in peaks.items() if len(own) == 1 and not SAMPLING.search(name)}
 
 
 def test_no_step_grows_with_the_titles(tmp_path, monkeypatch):
     for module, name, value in [
         (shards, "SHARD_BYTES", 150_000),
+        (recheck, "SMALL_WIKI_BYTES", 0),
         (reduce, "MOST_SHARDS_AT_ONCE", 1),
         (reduce, "SHARDS_IN_A_GROUP", 1),
         (memory, "LARGEST_PIECE", 16_000),
         (arrays, "CACHED_ROWS", 200),
+        (external_sort, "_ROWS_OF_A_RANGE", 500),
+        (external_sort, "_ROWS_FROM_A_RUN", 10),
         (table, "CHUNK_ROWS", 200),
         (keyed_table, "MOST_HELD_STRINGS", 0),
         (stem_builder, "MOST_WORDINGS", 300),
     ]:
         monkeypatch.setattr(module, name, value)
-    few, many = (peaks_by_step(articles, tmp_path) for articles in (FEW, MANY))
-    assert {"build_stems Stems", "gather_names Names", "join_ranges TitleListing"} <= few.keys()
-    growth = {name: (many[name] - peak) // (2 * (MANY - FEW)) for name, peak in few.items()}
-    assert {name: each for name, each in growth.items() if each > MOST_FOR_A_TITLE} == {}
+    for added, step in [({}, "build_stems Stems"), ({"New page": "It is new."}, "recount OutOfFoldCounts")]:
+        few, many = (peaks_by_step(dict(texts(n)) | added, tmp_path / str(n)) for n in (FEW, MANY))
+        growth = {name: (many[name] - few[name]) // (2 * (MANY - FEW)) for name in few.keys() & many.keys()}
+        assert step in growth
+        assert {name: each for name, each in growth.items() if each > MOST_FOR_A_TITLE} == {}

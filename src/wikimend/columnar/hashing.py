@@ -65,7 +65,7 @@ def hash_ranges(keys: Array, first: Array, stop: Array) -> Array:
     return hashes
 
 
-def hash_neighbours(keys: Array) -> Array:
+def hash_bigrams(keys: Array) -> Array:
     """`hash_ranges` of every two keys in a row."""
     return mix(keys[:-1] + keys[1:] * POLYNOMIAL_BASE)
 

@@ -77,8 +77,8 @@ class AnchorDictionary(Bundle):
     def _known_ranges(self, tokens: Tokens) -> Array:
         """As `pair_keys`."""
         may_open = tokens.shape <= Shape.SYMBOL  # never the last token, which is a newline
-        singles = np.flatnonzero(may_open & for_each_distinct(self._is_known, tokens.single_keys()))
-        pairs = passing_filter(self.head_filter, heads := tokens.pair_keys())
+        singles = np.flatnonzero(may_open & for_each_distinct(self._is_known, tokens.unigram_keys()))
+        pairs = passing_filter(self.head_filter, heads := tokens.bigram_keys())
         at, length = set_bits(pick(self.lengths_by_head, find(self.heads, heads.take(pairs))))
         first, stop = pairs[at], np.minimum(pairs[at] + length, len(tokens))
         kept = (tokens.count(~may_open, first, stop) == 0) & self._is_known(tokens.phrase_keys(first, stop))

@@ -156,10 +156,8 @@ def resolve_titles(listing: TitleListing, markers: Markers) -> Catalog:
 
     def article_of(rows: Array) -> Array:
         spelt = find(spellings.spelling, listed.target_spelling[rows])
-        respelt, exact = (
-            find(articles.key, pick(spellings.key, spelt)),
-            find(articles.key, listed.target[rows]),
-        )
+        respelt = find(articles.key, pick(spellings.key, spelt))
+        exact = find(articles.key, listed.target[rows])
         return np.where(exact != ABSENT, exact, respelt)
 
     def translations_in(rows: Array) -> Array:

@@ -7,7 +7,7 @@ import numpy as np
 
 from wikimend.columnar.arrays import ABSENT, Array
 from wikimend.columnar.bits import pair_keys, second_of_pair
-from wikimend.columnar.blocks import rows_where
+from wikimend.columnar.blocks import row_blocks, rows_where
 from wikimend.columnar.external_sort import in_order
 from wikimend.columnar.groups import Groups
 from wikimend.columnar.hashing import mix
@@ -40,6 +40,10 @@ class Graph(Bundle):
     def dead_ends(self) -> Array:
         """The articles that link to no other article."""
         return rows_where(lambda rows: self.out_degree(rows) == 0, self.articles)
+
+    def prose_links(self) -> int:
+        blocks = map(self.in_links.totals_at, row_blocks(len(self.in_links.keys)))
+        return sum(int(in_prose.sum(dtype=np.int64)) for in_prose, _ in blocks)
 
     def in_degree(self, articles: Array) -> Array:
         return self.in_links.total(mix(articles))[1]

@@ -8,7 +8,7 @@ import numpy as np
 
 from wikimend.columnar.arrays import ABSENT, Array, in_chunks
 from wikimend.columnar.dictionary import encoded, recoded
-from wikimend.columnar.hashing import code_points, hash_neighbours, hash_ranges, hash_spans, mix
+from wikimend.columnar.hashing import code_points, hash_bigrams, hash_ranges, hash_spans, mix
 from wikimend.columnar.kernels import Output, kernel
 from wikimend.columnar.ranges import covered, offsets
 from wikimend.columnar.search import find
@@ -85,13 +85,13 @@ class Tokens(Table):
         """A hash of each range of tokens that depends on its words alone, not on where it stands."""
         return hash_ranges(self.word, first, stop)
 
-    def single_keys(self) -> Array:
+    def unigram_keys(self) -> Array:
         """`phrase_keys` for every token alone."""
         return recoded(mix, self.word)
 
-    def pair_keys(self) -> Array:
+    def bigram_keys(self) -> Array:
         """`phrase_keys` for every token with the next."""
-        return hash_neighbours(np.asarray(self.word))
+        return hash_bigrams(np.asarray(self.word))
 
     def terms(self, at: Array) -> Array:
         """The words there. In scripts without spaces, a term is a pair of letters."""

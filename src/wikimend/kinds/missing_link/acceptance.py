@@ -46,7 +46,7 @@ class NameAcceptance(Bundle):
         wanted = np.interp(
             share_made(votes @ names.label, votes.sum()), (NAMES_REFUSED, NAMES_WANTED), (0, 1)
         )
-        links = wiki.graph.in_links.totals[:, 0].sum() / max(len(wiki.catalog.articles), 1)
+        links = wiki.graph.prose_links() / max(len(wiki.catalog.articles), 1)
         return cls(
             round(float(NAME_ACCEPTED * wanted * np.interp(links, (FEW_LINKS, MANY_LINKS), (1, 0))), 4)
         )

@@ -103,7 +103,7 @@ def _links_countries(countries: Array, phrases: OutOfFoldCounts) -> bool:
 
 def _share_of_names_linked(phrases: OutOfFoldCounts) -> float:
     """Keys are hashes, so the first rows are a fair sample."""
-    counts = PhraseCounts(*phrases.totals[:SAMPLED_PHRASES].T)
+    counts = PhraseCounts(*phrases.totals_at(np.arange(min(len(phrases.keys), SAMPLED_PHRASES))).astype(int))
     is_name = counts.capitalised > counts.lower_case
     return float(counts.linked[is_name].sum() / max(counts.mentioned[is_name].sum(), 1))
 

@@ -55,7 +55,7 @@ def _subjects(titles: Array, site: Site) -> tuple[Array, Array]:
 
 def _is_date(tokens: Tokens, first: Array, stop: Array, words: LocalePhrases) -> Array:
     """Titles such as "1984", "1980s", "44 BC", "March", "5 de mayo" and "1984年"."""
-    keys = tokens.single_keys()
+    keys = tokens.unigram_keys()
     is_calendar, is_number = among(keys, words.calendar), tokens.shape == Shape.NUMBER
     is_short = (tokens.letters <= _LONGEST_CONNECTOR) & (tokens.shape != Shape.GLYPH)
     is_filler = ~tokens.is_word | is_short | among(keys, words.date_marks)
