@@ -2,8 +2,10 @@
 
 import random
 import re
+import tempfile
 import tracemalloc
 from collections import defaultdict
+from functools import partial
 from string import ascii_lowercase
 
 import pytest
@@ -72,6 +74,8 @@ def test_no_step_grows_with_the_titles(tmp_path, monkeypatch):
         (table, "CHUNK_ROWS", 200),
         (keyed_table, "MOST_HELD_STRINGS", 0),
         (stem_builder, "MOST_WORDINGS", 300),
+        # From Python 3.14 a file's buffer is 128 kB, which only the larger wiki would spill enough to need.
+        (tempfile, "TemporaryFile", partial(tempfile.TemporaryFile, buffering=4096)),
     ]:
         monkeypatch.setattr(module, name, value)
     for added, step in [({}, "build_stems Stems"), ({"New page": "It is new."}, "recount OutOfFoldCounts")]:
