@@ -51,7 +51,8 @@ def peaks_by_step(pages, folder):
         if stage and not own:
             tracemalloc.start()
         run_task(actions, piece_bytes)
-        own.append(tracemalloc.get_traced_memory()[1])
+        kept, peak = tracemalloc.get_traced_memory()
+        own.append(peak - kept)  # Python's own tables, such as its interned strings, may double in any step
         tracemalloc.stop()
 
     write_dump(dump := folder.with_suffix(".xml"), site_of(), pages_of(pages))
