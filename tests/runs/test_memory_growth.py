@@ -48,7 +48,7 @@ def peaks_by_step(pages, folder):
     def traced(actions, piece_bytes):
         stage, _, result, _ = actions[0]
         own = peaks[f"{getattr(stage, '__name__', '')} {result.result_type.__name__}"]
-        if stage and not own:
+        if stage and not own and len(actions) == 1:  # several are a pass over one shard, which loads models
             tracemalloc.start()
         run_task(actions, piece_bytes)
         kept, peak = tracemalloc.get_traced_memory()
