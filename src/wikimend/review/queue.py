@@ -321,9 +321,8 @@ def _text_keys(found: Findings) -> Array:
     """Equal for texts that their kind groups together."""
     alike, groups = Groups(combine(found.hashes("kind"), found.hashes("text"))), _groupings()
     own = found.view(alike.first)
-    return hash_strings([groups[kind](text) for kind, text in zip(own.kind, own.text, strict=True)])[
-        alike.of_row
-    ]
+    grouped = [groups[kind](text) for kind, text in zip(own.kind, own.text, strict=True)]
+    return hash_strings(grouped)[alike.of_row]
 
 
 def _groupings() -> dict[str, Callable[[str], str]]:

@@ -121,10 +121,9 @@ def index_names(parts: Iterable[ShardNames], batches: Iterable[Batch], wiki: Wik
     spelt, redirects = Spellings(titles.title[rows].tolist()), np.flatnonzero(titles.is_redirect[rows])
     targets = Spellings(wiki.catalog.articles.title[titles.article[rows[redirects]]].tolist())
     pairs = NamePairs(spelt, redirects, targets, np.arange(len(redirects)))
+    all_titles = sum(int(np.count_nonzero(own != ABSENT)) for own in in_chunks(titles.article))
     return NameIndexes(
-        titles=TitleIndex.of(
-            spelt, rows, sum(int(np.count_nonzero(own != ABSENT)) for own in in_chunks(titles.article))
-        ),
+        titles=TitleIndex.of(spelt, rows, all_titles),
         differences=Postings.of(
             np.append(pairs.letters.keys(), pairs.words.keys()), np.tile(rows[redirects], 2)
         ),

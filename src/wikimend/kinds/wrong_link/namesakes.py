@@ -134,6 +134,7 @@ def gather_namesakes(parts: Iterable[NameSenses], named: TitleNames, wiki: Wiki)
     senses = NameSenses.pooled(_shared(own, wiki) for own in _by_name(entries, named, wiki))
 
     def crowded(rows: Array) -> Array:
+        """The names that have MOST_SENSES rows from here on."""
         last = senses.name.take(rows + MOST_SENSES - 1, mode="clip")
         return senses.name[rows[(senses.name[rows] == last) & (rows + MOST_SENSES <= len(senses))]]
 
@@ -158,6 +159,7 @@ def gather_namesakes(parts: Iterable[NameSenses], named: TitleNames, wiki: Wiki)
 def _by_name(entries: NameSenses, named: TitleNames, wiki: Wiki) -> Iterator[NameSenses]:
     """For each range of names, what titles give and then the entries, whatever the shards' order was."""
     rows_of_titles = ((named.name[rows], rows) for rows in row_blocks(len(named)))
+    # Negative, so that one column tells them from the titles' rows.
     rows_of_entries = ((entries.name[rows], ~rows) for rows in row_blocks(len(entries)))
     for names, rows in by_key(chain(rows_of_titles, rows_of_entries)):
         alike, listed = Groups(names), entries.view(~rows[rows < 0])
